@@ -11,32 +11,47 @@ pub const ROWS_PER_TASK: usize = 1 << 16;
 static CPU_COUNT: LazyLock<usize> =
     LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
 
-/// Applies `run_task` to each task on every CPU, and returns the results in the order of `tasks`.
-pub fn map_parallel<T, R: Send>(
-    tasks: impl ExactSizeIterator<Item = T> + Send,
-    run_task: impl Fn(T) -> R + Sync,
-) -> Vec<R> {
-    if tasks.len() <= 1 {
-        return tasks.map(run_task).collect();
+/// Calls `run_worker` on `thread_count` threads, of which the calling thread is one.
+fn run_workers(thread_count: usize, run_worker: &(dyn Fn() + Sync)) {
+    if thread_count == 1 {
+        return run_worker();
     }
-    let thread_count = tasks.len().min(*CPU_COUNT);
-    let queue = Mutex::new(tasks.enumerate());
-    let take_task = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
-    let run_worker = || {
-        let tasks = std::iter::from_fn(&take_task);
-        tasks.map(|(index, task)| (index, run_task(task))).collect::<Vec<_>>()
-    };
-    let mut results = thread::scope(|scope| {
+    thread::scope(|scope| {
         let spawn_worker = |_| thread::Builder::new().spawn_scoped(scope, run_worker).ok();
         let workers: Vec<_> = (1..thread_count).map_while(spawn_worker).collect();
-        let mut results = run_worker();
+        run_worker();
         for worker in workers {
-            results.extend(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         }
-        results
     });
-    results.sort_unstable_by_key(|&(index, _)| index);
-    results.into_iter().map(|(_, result)| result).collect()
+}
+
+/// The parameters are trait objects so that this is compiled once for each `T` and `R`, and not
+/// for each of hundreds of closures.
+#[inline(never)]
+fn map_dynamically<T, R: Send>(
+    tasks: &mut (dyn ExactSizeIterator<Item = T> + Send),
+    run_task: &(dyn Fn(T) -> R + Sync),
+) -> Vec<R> {
+    let mut results = Vec::new();
+    results.resize_with(tasks.len(), || None);
+    let thread_count = if tasks.len() > 1 { tasks.len().min(*CPU_COUNT) } else { 1 };
+    let queue = Mutex::new(tasks.zip(&mut results));
+    let take_task = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+    run_workers(thread_count, &|| {
+        while let Some((task, result)) = take_task() {
+            *result = Some(run_task(task));
+        }
+    });
+    results.into_iter().map(|result| result.expect("every task ran")).collect()
+}
+
+/// Applies `run_task` to each task on every CPU, and returns the results in the order of `tasks`.
+pub fn map_parallel<T, R: Send>(
+    mut tasks: impl ExactSizeIterator<Item = T> + Send,
+    run_task: impl Fn(T) -> R + Sync,
+) -> Vec<R> {
+    map_dynamically(&mut tasks, &run_task)
 }
 
 /// Applies `run_task` to consecutive ranges that cover `0..row_count`.
