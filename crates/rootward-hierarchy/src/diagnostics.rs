@@ -218,6 +218,8 @@ struct ErrorDetails {
     unlisted_count: usize,
     #[serde(skip)]
     os_error: Option<i32>,
+    #[serde(skip)]
+    is_in_attached_table: bool,
 }
 
 impl ImportError {
@@ -230,6 +232,7 @@ impl ImportError {
             others: Vec::new(),
             unlisted_count: 0,
             os_error: None,
+            is_in_attached_table: false,
         };
         Self(Box::new(details))
     }
@@ -241,6 +244,11 @@ impl ImportError {
 
     pub(crate) fn in_column(mut self, header: &str) -> Self {
         self.0.column = Some(header.into());
+        self
+    }
+
+    pub(crate) fn in_attached_table(mut self, is_attached: bool) -> Self {
+        self.0.is_in_attached_table = is_attached;
         self
     }
 
@@ -285,12 +293,13 @@ impl ImportError {
     /// Formats the location, the cause and the suggestions. O(length).
     pub fn describe(&self, syntax: OptionSyntax) -> String {
         let ErrorDetails { message, others, unlisted_count, .. } = &*self.0;
+        let prefix = if self.0.is_in_attached_table { "in the attached table: " } else { "" };
         let mut output = message.describe(syntax, "; add ");
         if others.is_empty() {
-            return output;
+            return format!("{prefix}{output}");
         }
         let error_count = unlisted_count.saturating_add(1 + others.len());
-        output = format!("{error_count} errors:\n  {output}");
+        output = format!("{prefix}{error_count} errors:\n  {output}");
         for other in others {
             output += &format!("\n  {}", other.describe(syntax, "; add "));
         }

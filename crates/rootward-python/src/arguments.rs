@@ -112,11 +112,20 @@ pub fn parse_filter(keywords: Option<&Keywords<'_>>) -> Result<Filter> {
 }
 
 pub fn parse_read_options(keywords: Option<&Keywords<'_>>) -> Result<ReadOptions> {
+    parse_options(keywords, &ReadOptions::NAMES)
+}
+
+/// The options that say how the file of `attach` or `update` is read.
+pub fn parse_file_options(keywords: Option<&Keywords<'_>>) -> Result<ReadOptions> {
+    parse_options(keywords, &ReadOptions::TABLE_NAMES)
+}
+
+fn parse_options(keywords: Option<&Keywords<'_>>, names: &[&str]) -> Result<ReadOptions> {
     let mut settings = Vec::new();
     for (key, value) in keywords.into_iter().flatten() {
         let name: String = key.extract()?;
-        if !ReadOptions::NAMES.contains(&name.as_str()) {
-            return Err(build_keyword_error(&name, &ReadOptions::NAMES));
+        if !names.contains(&name.as_str()) {
+            return Err(build_keyword_error(&name, names));
         }
         if !value.is_none() {
             settings.push((name, extract_option_value(&value)?));

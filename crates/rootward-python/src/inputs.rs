@@ -12,7 +12,7 @@ use rootward_hierarchy::{
     Warning, WarningKind,
 };
 
-use crate::arguments::{FilePath, Keywords, parse_choice, parse_read_options};
+use crate::arguments::{FilePath, Keywords, parse_choice, parse_file_options, parse_read_options};
 use crate::errors::{Exception, Result, warn};
 use crate::frame::read_frame;
 use crate::hierarchy::Hierarchy;
@@ -131,12 +131,13 @@ impl Hierarchy {
         &self,
         py: Python<'_>,
         input: Input,
-        sheet: Option<String>,
+        options: Option<&Keywords<'_>>,
     ) -> PyResult<(Table, Vec<String>)> {
+        let options = parse_file_options(options)?;
         let (table, warnings) = match input {
             Input::Frame(table) => (table, Vec::new()),
             Input::File(path) => self.shared.write(py, Cost::Unbounded, move |hierarchy| {
-                add_path(hierarchy.read_table(&path, sheet.as_deref()), Some(&path))
+                add_path(hierarchy.read_table(&path, &options), Some(&path))
             })?,
         };
         Ok((table, issue_warnings(py, &warnings)?))
@@ -175,17 +176,24 @@ impl Hierarchy {
     /// Makes one version from a path or a frame of ids and new cells, and counts the changed nodes.
     ///
     /// Columns are matched by header. The column of parents moves nodes, and a new id adds one. An
-    /// empty cell that would erase a value needs `empty_cells`, which is "keep" or "clear".
-    #[pyo3(signature = (source, *, empty_cells=None))]
-    fn update(&self, source: &Bound<'_, PyAny>, empty_cells: Option<&str>) -> PyResult<usize> {
+    /// empty cell that would erase a value needs `empty_cells`, which is "keep" or "clear". A file
+    /// takes the keywords of `read` about its syntax, such as `sheet`, `encoding` and `delimiter`.
+    #[pyo3(signature = (source, *, empty_cells=None, **file_options))]
+    fn update(
+        &self,
+        source: &Bound<'_, PyAny>,
+        empty_cells: Option<&str>,
+        file_options: Option<&Keywords<'_>>,
+    ) -> PyResult<usize> {
         let py = source.py();
         let parse = |text| parse_choice("empty_cells", text, &EMPTY_CELL_CHOICES);
-        let options = UpdateOptions { empty_cells: empty_cells.map(parse).transpose()? };
+        let empty_cells = empty_cells.map(parse).transpose()?;
+        let options = UpdateOptions { empty_cells, ..UpdateOptions::default() };
         let input = self.convert_source(source)?;
         let cost = input.get_cost();
         let path = input.get_path();
         let description = input.describe("update from");
-        let (table, notes) = self.read_table(py, input, None)?;
+        let (table, notes) = self.read_table(py, input, file_options)?;
         let node_count = self.shared.write(py, cost, move |hierarchy| {
             add_path(hierarchy.update_table(&table, &options, &description), path.as_deref())
         })?;
@@ -196,20 +204,21 @@ impl Hierarchy {
     /// Gives each row of `source`, a path or a frame, to the node that its column `on` names.
     ///
     /// The columns then work like any other, at every version, and a header that is taken gets the
-    /// suffix `_detail`. A row that names no node is an error, unless `skip_unmatched` is true.
-    #[pyo3(signature = (source, *, on, skip_unmatched=false, sheet=None))]
+    /// suffix `_detail`. A row that names no node is an error, unless `skip_unmatched` is true. A file
+    /// takes the keywords of `read` about its syntax, such as `sheet`, `encoding` and `delimiter`.
+    #[pyo3(signature = (source, *, on, skip_unmatched=false, **file_options))]
     fn attach(
         &self,
         source: &Bound<'_, PyAny>,
         on: CellText,
         skip_unmatched: bool,
-        sheet: Option<String>,
+        file_options: Option<&Keywords<'_>>,
     ) -> PyResult<()> {
         let py = source.py();
         let input = Input::new(source, Some(&on.0))?;
         let cost = input.get_cost();
         let path = input.get_path();
-        let (table, mut notes) = self.read_table(py, input, sheet)?;
+        let (table, mut notes) = self.read_table(py, input, file_options)?;
         let options = AttachOptions { on: on.0, skip_unmatched, ..AttachOptions::default() };
         if skip_unmatched {
             let (table, options, path) = (table.clone(), options.clone(), path.clone());

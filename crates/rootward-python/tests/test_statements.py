@@ -154,6 +154,18 @@ def test_attach(staff, frame, convert_source):
     assert (staff.version, staff.to_polars().columns) == (0, list(frame.columns))
 
 
+def test_attach_and_update_take_options_for_their_file(staff, tmp_path):
+    path = tmp_path / "grades.csv"
+    path.write_text("id,grade\n6,é\n", encoding="cp1252")
+    staff.update(path, encoding="windows-1252")
+    staff.attach(path, on="id", encoding="windows-1252")
+    assert staff.rollup("grade", "grade_detail", nodes=[6]).to_pylist() == [
+        {"node": 6, "grade": "é", "grade_detail": "é"}
+    ]
+    with pytest.raises(TypeError, match="weight"):
+        staff.update(path, weight="grade")
+
+
 def test_diff_options(staff):
     staff.move("Support", under="Finance")
     staff.set("Desk", "B", column="grade")

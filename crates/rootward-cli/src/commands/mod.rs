@@ -25,7 +25,7 @@ use crate::output::{WRITE_FAILED, is_broken_pipe, print_error_line};
 enum Command {
     /// Print the answers to a problem's input
     Solve(solve::Solve),
-    /// Query and edit a hierarchy from a table, a workbook, JSON or a disk listing
+    /// Query and edit a hierarchy from a table, a workbook, JSON, Parquet, a directory or a disk listing
     Query(Box<query::Query>),
     /// Write a random input for a problem
     Generate(generate::Generate),

@@ -2,10 +2,12 @@
 
 use anyhow::{Result, anyhow, bail};
 use rootward_hierarchy::text::quote_text;
-use rootward_hierarchy::{Decimal, Edit, EmptyCells, Quantity, UpdateOptions, View};
+use rootward_hierarchy::{
+    Decimal, Edit, EmptyCells, OptionValue, Quantity, ReadOptions, UpdateOptions, View,
+};
 
 use super::queries::{find_node, parse_filter};
-use super::syntax::grammar::EditKind;
+use super::syntax::grammar::{EditKind, TABLE_INPUT};
 use super::syntax::parser::Statement;
 
 pub fn build_edit(kind: EditKind, statement: &Statement<'_>, view: &View) -> Result<Edit> {
@@ -56,7 +58,20 @@ pub fn parse_update_options(statement: &Statement<'_>) -> Result<UpdateOptions> 
         Some("clear") => Some(EmptyCells::Clear),
         Some(text) => bail!("--empty-cells takes keep or clear, not {}", quote_text(text)),
     };
-    Ok(UpdateOptions { empty_cells })
+    Ok(UpdateOptions { empty_cells, file: parse_file_options(statement)? })
+}
+
+/// The options that say how the FILE of `attach` or `update` is read.
+pub fn parse_file_options(statement: &Statement<'_>) -> Result<ReadOptions> {
+    let settings = TABLE_INPUT.iter().filter_map(|option| {
+        let text = statement.get_option(option.name)?;
+        let value = match option.value {
+            "" => OptionValue::Flag(true),
+            _ => OptionValue::Text(text.into()),
+        };
+        Some((option.name.trim_prefix("--").replace('-', "_"), value))
+    });
+    Ok(ReadOptions::from_settings(settings)?)
 }
 
 /// A percentage is rejected, since `10%` could mean a tenth or a tenth more.

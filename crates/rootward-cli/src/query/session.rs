@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use rootward_hierarchy::text::{format_count, quote_text, truncate_text};
 use rootward_hierarchy::{AttachOptions, Hierarchy};
 
-use super::edits::{build_edit, parse_update_options};
+use super::edits::{build_edit, parse_file_options, parse_update_options};
 use super::queries::{QueryRunner, select_stdout_format};
 use super::render::printer::Printer;
 use super::render::table::{TableKind, print_table};
@@ -147,7 +147,7 @@ impl<W: Write + Send> Session<W> {
         let options = AttachOptions {
             on: statement.get_option("--on").unwrap_or_default().into(),
             skip_unmatched: statement.has_flag("--skip-unmatched"),
-            sheet: statement.get_option("--sheet").map(String::from),
+            file: parse_file_options(statement)?,
         };
         printer.flush()?;
         let result = run_with_progress(&path, |_| hierarchy.attach(&path, &options));

@@ -163,3 +163,37 @@ fn a_load_compares_like_with_like() {
         .assert_error("the weight column is \"age\", not \"salary\"");
     run_diff("5001\tt/a\n9097\tt\n", "8\tt/a\n12\tt\n").assert_error("the sizes look like blocks");
 }
+
+#[test]
+fn attach_and_update_take_the_options_that_their_errors_suggest() {
+    let directory = tempfile::tempdir().unwrap();
+    std::fs::write(directory.path().join("tree.csv"), "id,parent,name\n1,,Zoë\n2,1,B\n").unwrap();
+    std::fs::write(directory.path().join("rows.csv"), b"id;name\n2;caf\xe9\n").unwrap();
+    for (statement, column) in
+        [("attach rows.csv --on id", "name_detail"), ("update rows.csv", "name")]
+    {
+        let run = |options| {
+            let query = format!("rollup -c name -c {column}");
+            run_shell(
+                directory.path(),
+                &format!("rootward query tree.csv -e '{statement} {options}' -e '{query}'"),
+            )
+        };
+        run("").assert_error("add --encoding windows-1252");
+        let output = run("--encoding windows-1252 --delimiter \";\" --skip-rows 0").joined_stdout();
+        assert!(output.contains("1\tZoë") && output.ends_with("\tcafé"), "{output}");
+    }
+}
+
+#[test]
+fn errors_about_attached_columns_say_so() {
+    let directory = tempfile::tempdir().unwrap();
+    std::fs::write(directory.path().join("tree.csv"), "id,parent\n1,\n2,1\n").unwrap();
+    std::fs::write(directory.path().join("rows.csv"), "node,cost\n2,1\n2,tbd\n").unwrap();
+    let run = |query| {
+        let attach = "attach rows.csv --on node";
+        run_shell(directory.path(), &format!("rootward query tree.csv -e '{attach}' -e '{query}'"))
+    };
+    run("rollup -c sum(cost)").assert_error("in the attached table: line 3: \"tbd\"");
+    run("sum").assert_error("`use COL` makes an attached column the weight");
+}

@@ -7,7 +7,8 @@ use crate::dataset::{Cells, MISSING, NONE};
 use crate::error::Result;
 use crate::fixed_point::Units;
 use crate::parallel;
-use crate::report::{ArrowFunction, Column, Value, ValueKind};
+use crate::report::{ArrowFunction, Column, ValueKind};
+use crate::value::Value;
 use crate::view::{ColumnKind, Numbers, View};
 
 const PREFETCH_DISTANCE: usize = 12;

@@ -18,8 +18,9 @@ use crate::dataset::{DecimalMark, NONE};
 use crate::error::Result;
 use crate::fixed_point::Units;
 use crate::parallel;
-use crate::report::{Column, Format, Report, Value, ValueKind, number_headers};
+use crate::report::{Column, Format, Report, ValueKind, number_headers};
 use crate::text::{format_list, quote_text};
+use crate::value::Value;
 use crate::view::{View, compute_sizes};
 
 /// A version, ready to be written in one format.
@@ -34,8 +35,8 @@ pub struct Export<'a> {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ExportWarning {
-    /// Rows with one path were merged, and they differed in these text columns.
-    #[error("rows with one path were merged, and differed in {}; each has its first row's text", format_list(.0.iter().map(|header| quote_text(header)), "and"))]
+    /// Rows were merged into one node, and they differed in these text columns.
+    #[error("rows were merged into one node, and differed in {}; each has its first row's text", format_list(.0.iter().map(|header| quote_text(header)), "and"))]
     MergedText(Vec<String>),
     /// Several columns could be the weight.
     #[error("subtree_total is empty, because no weight column is chosen; `use COL` chooses one")]

@@ -8,7 +8,8 @@ use super::columns::{build_node_column, build_text_column, build_weight_column, 
 use super::totals::{Totals, compute_share};
 use crate::error::Result;
 use crate::expression::Filter;
-use crate::report::{Column, Report, Value, ValueKind};
+use crate::report::{Column, Report, ValueKind};
+use crate::value::Value;
 use crate::view::{Node, View};
 
 impl View {

@@ -9,7 +9,8 @@ use crate::dataset::NONE;
 use crate::error::Result;
 use crate::expression::Filter;
 use crate::number::Number;
-use crate::report::{Column, Report, RowOutline, Value, ValueKind};
+use crate::report::{Column, Report, RowOutline, ValueKind};
+use crate::value::Value;
 use crate::view::{Node, View};
 
 /// How much of a tree an outline shows.

@@ -14,6 +14,7 @@ use arrow_data::transform::MutableArrayData;
 use arrow_schema::{ArrowError, DataType, FieldRef};
 use prefetch_index::prefetch_index;
 
+use super::panics::catch_codec_panic;
 use super::read::{get_column_type, read_text, read_value};
 use crate::parallel::map_row_ranges;
 use crate::value::{ColumnType, Value};
@@ -214,27 +215,41 @@ impl ArrowColumn {
 
     /// The values of `rows`. An index from `row_count` on refers to `extra`, which has this
     /// column's type, and one past the end of that gives a null.
-    pub fn gather(&self, rows: &[u32], extra: Option<&ArrayRef>) -> Result<ArrayRef, ArrowError> {
-        let sources: Vec<_> = self.arrays().iter().chain(extra).map(Array::to_data).collect();
+    pub fn gather(&self, rows: &[u32], extra: Option<&ArrayRef>) -> Vec<ArrayRef> {
+        let sources: Vec<_> = self.arrays().iter().chain(extra).collect();
         let extra_rows = self.row_count..self.row_count + extra.map_or(0, Array::len);
         let locate = |row: u32| match row as usize {
             row if row < self.row_count => Some(self.chunks.locate(row)),
             row if extra_rows.contains(&row) => Some((sources.len() - 1, row - self.row_count)),
             _ => None,
         };
-        let has_gaps = rows.iter().any(|&row| row as usize >= extra_rows.end);
-        let mut output = MutableArrayData::try_new(sources.iter().collect(), has_gaps, rows.len())?;
-        // Consecutive rows of one array are copied at once.
+        // Consecutive rows of one array are taken at once.
         let is_run = |&row: &u32, &next: &u32| {
             row.checked_add(1) == Some(next) && locate(next).is_some_and(|(_, index)| index > 0)
         };
-        for run in rows.chunk_by(is_run) {
-            match locate(run[0]) {
-                Some((source, start)) => output.try_extend(source, start, start + run.len())?,
-                None => output.try_extend_nulls(1)?,
+        let copy_runs = || -> Result<ArrayRef, ArrowError> {
+            let sources: Vec<_> = sources.iter().map(|array| array.to_data()).collect();
+            let has_gaps = rows.iter().any(|&row| row as usize >= extra_rows.end);
+            let mut output =
+                MutableArrayData::try_new(sources.iter().collect(), has_gaps, rows.len())?;
+            for run in rows.chunk_by(is_run) {
+                match locate(run[0]) {
+                    Some((source, start)) => output.try_extend(source, start, start + run.len())?,
+                    None => output.try_extend_nulls(1)?,
+                }
             }
+            Ok(make_array(output.freeze()))
+        };
+        let slice_run = |run: &[u32]| match locate(run[0]) {
+            Some((source, start)) => sources[source].slice(start, run.len()),
+            None => new_null_array(self.field.data_type(), 1),
+        };
+        match catch_codec_panic(copy_runs) {
+            Ok(array) => vec![array],
+            // One array cannot hold the values, since its offsets or dictionary keys would overflow.
+            Err(_) if rows.is_empty() => vec![sources[0].slice(0, 0)],
+            Err(_) => rows.chunk_by(is_run).map(slice_run).collect(),
         }
-        Ok(make_array(output.freeze()))
     }
 }
 

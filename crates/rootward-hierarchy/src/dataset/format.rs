@@ -31,6 +31,9 @@ pub(crate) struct ColumnFormat {
     pub unit: Unit,
     /// Whether the values decide between `unit` and [`Unit::Unclear`].
     pub may_be_blocks: bool,
+    /// Whether the lines in an error are those of an attached table.
+    #[serde(skip)]
+    pub is_attached: bool,
 }
 
 impl ColumnFormat {
@@ -49,7 +52,8 @@ impl ColumnFormat {
         }
         let is_fixed_point = self.is_fixed_point && !table.cells(column).is_typed();
         let format = NumberFormat { decimal_mark: self.decimal_mark, is_fixed_point };
-        let numbers = parse_column(&table, column, format)?;
+        let numbers = parse_column(&table, column, format);
+        let numbers = numbers.map_err(|error| error.in_attached_table(self.is_attached))?;
         Ok(NumericColumn { unit: self.unit.clone(), ..numbers })
     }
 }

@@ -4,7 +4,7 @@ use arrow_array::ArrayRef;
 use arrow_schema::{DataType, Field, FieldRef};
 
 use super::{Cells, NONE};
-use crate::arrow::{build_array, cast_values, catch_codec_panic};
+use crate::arrow::{build_array, cast_values};
 use crate::parallel::map_indexes;
 use crate::value::{ColumnType, Value, parse_machine_number, parse_temporal};
 
@@ -75,8 +75,7 @@ impl Cells {
         for (&position, index) in positions.iter().zip(column.row_count as u32..) {
             indexes[position] = index;
         }
-        let array = catch_codec_panic(|| column.gather(&indexes, extra.as_ref())).ok()?;
-        Some((column.field.clone(), vec![array]))
+        Some((column.field.clone(), column.gather(&indexes, extra.as_ref())))
     }
 
     /// Reads `text` as a value of this column's given type, if that formats as the same text.

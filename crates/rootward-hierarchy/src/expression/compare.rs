@@ -154,9 +154,37 @@ fn is_period(text: &str) -> bool {
         .any(|rest| matches!(parse_temporal(&format!("{text}{rest}")), Some(Value::Date(_))))
 }
 
+/// Whether `operator` puts a whole period on one side of it, if it is compared with the period's start.
+fn splits_at_start(operator: Operator) -> bool {
+    matches!(operator, Operator::Less | Operator::GreaterOrEqual)
+}
+
+/// A year or a month is before each of its days, as its text is. That would mislead in `>2024` and
+/// `<=2024` if a value lies in the period, so those fail then, as an equality always does.
+fn compare_with_period(lookup: &Lookup<'_>, comparison: &Comparison) -> Result<Vec<bool>> {
+    let Comparison { operator, value: text, .. } = comparison;
+    let origin = &lookup.origin;
+    let is_in_period = |index| {
+        origin.get_temporal(index).is_some_and(|time| time.to_string().starts_with(text.as_str()))
+    };
+    if operator.is_equality()
+        || !splits_at_start(*operator) && lookup.map_indexes(&is_in_period).contains(&true)
+    {
+        let function = if text.contains('-') { "month" } else { "year" };
+        let reason = format!("is not one day; compare {function}({})", comparison.term_text);
+        return Err(Error::invalid_argument(text, reason));
+    }
+    let start = parse_temporal(&format!("{text}-01-01")[..10]).unwrap_or_default();
+    Ok(lookup.map_indexes(&|index| {
+        let ordering = origin.get_temporal(index).and_then(|time| time.compare(&start));
+        operator.accepts(ordering.map(|ordering| ordering.then(Ordering::Greater)))
+    }))
+}
+
 fn check_month(comparison: &Comparison) -> Result<()> {
     let value = &comparison.value;
-    let is_valid = is_period(value) && (value.contains('-') || !comparison.operator.is_equality());
+    let is_valid =
+        is_period(value) && (value.contains('-') || splits_at_start(comparison.operator));
     if is_valid || value.is_empty() {
         return Ok(());
     }
@@ -182,19 +210,7 @@ fn compare_times(
             let time = parse_temporal(text).filter(|time| matches!(time, Value::Time(_)));
             (time, "a time written as HH:MM")
         }
-        // A year or a month is before each of its days, as its text is.
-        _ if is_period(text) && !operator.is_equality() => {
-            let start = parse_temporal(&format!("{text}-01-01")[..10]).unwrap_or_default();
-            return Ok(lookup.map_indexes(&|index| {
-                let ordering = origin.get_temporal(index).and_then(|time| time.compare(&start));
-                operator.accepts(ordering.map(|ordering| ordering.then(Ordering::Greater)))
-            }));
-        }
-        _ if is_period(text) => {
-            let function = if text.contains('-') { "month" } else { "year" };
-            let reason = format!("is not one day; compare {function}({})", comparison.term_text);
-            return Err(Error::invalid_argument(text, reason));
-        }
+        _ if is_period(text) => return compare_with_period(lookup, comparison),
         _ => {
             let date = parse_temporal(text).filter(|date| date.to_local_time().is_some());
             (date, "written as YYYY-MM-DD")

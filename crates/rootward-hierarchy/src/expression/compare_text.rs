@@ -111,7 +111,10 @@ fn find_numeric_bound(
     if starts_with_digit(value)
         && let Some(cell) = find_cell(&is_number_with_text)
     {
-        return Err(build_error(format!("{cell} is not a number in the form of the value")));
+        return Err(build_error(format!(
+            "{cell} is not written in the same form as {}",
+            quote_text(value)
+        )));
     }
     let value_as_date = is_year_last_date(value).then(|| quote_text(value));
     match value_as_date.or_else(|| find_cell(&is_year_last_date)) {

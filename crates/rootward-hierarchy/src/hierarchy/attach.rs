@@ -10,20 +10,20 @@ use super::versions::Hierarchy;
 use crate::dataset::{Cells, ColumnFormat, Dataset, MAX_COLUMNS, NONE, Table, match_columns};
 use crate::diagnostics::{ImportError, ImportErrorKind, OptionSuggestion, Warning, WarningKind};
 use crate::error::{Error, Result};
-use crate::import::strip_zero_fraction;
+use crate::import::{ReadOptions, strip_zero_fraction};
 use crate::parallel;
 use crate::text::{format_count, quote_text};
 use crate::view::{Attachment, MAX_ATTACHMENTS, Source, View};
 
 /// How [`Hierarchy::attach`] finds the node of each row.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct AttachOptions {
     /// The column that names each row's node: by id, else by path, else by name.
     pub on: String,
     /// Whether a row that names no node is left out with a warning. Otherwise it is an error.
     pub skip_unmatched: bool,
-    /// The worksheet, in a workbook that has several.
-    pub sheet: Option<String>,
+    /// How a file is split into cells. Only the [`TABLE_NAMES`](ReadOptions::TABLE_NAMES) may be set.
+    pub file: ReadOptions,
 }
 
 impl Hierarchy {
@@ -40,7 +40,7 @@ impl Hierarchy {
         path: impl AsRef<Path>,
         options: &AttachOptions,
     ) -> Result<Vec<Warning>> {
-        let (table, mut warnings) = self.read_table(path.as_ref(), options.sheet.as_deref())?;
+        let (table, mut warnings) = self.read_table(path.as_ref(), &options.file)?;
         warnings.extend(self.attach_table(table, options)?);
         Ok(warnings)
     }
@@ -59,6 +59,7 @@ impl Hierarchy {
         let format = ColumnFormat {
             decimal_mark: self.options.decimal,
             missing: self.options.missing.clone(),
+            is_attached: true,
             ..ColumnFormat::default()
         };
         let mut formats = vec![format; table.headers().len()];

@@ -82,13 +82,17 @@ impl Hierarchy {
     pub fn read_table(
         &mut self,
         path: &Path,
-        sheet: Option<&str>,
+        options: &ReadOptions,
     ) -> Result<(Table, Vec<Warning>)> {
-        let options = ReadOptions {
-            sheet: sheet.map(String::from),
-            decimal: self.options.decimal,
-            ..ReadOptions::default()
-        };
+        let mut names = options.to_settings().into_iter().map(|setting| setting.0);
+        if let Some(name) = names.find(|name| !ReadOptions::TABLE_NAMES.contains(&name.as_str())) {
+            return Err(Error::invalid_argument(
+                &name,
+                "applies only to the file of the hierarchy",
+            ));
+        }
+        options.validate()?;
+        let options = ReadOptions { decimal: self.options.decimal, ..options.clone() };
         let table_and_warnings = read_table(path, &options)?;
         self.inputs.add_file(identify_file(path));
         Ok(table_and_warnings)

@@ -13,8 +13,9 @@ use crate::dataset::NONE;
 use crate::error::{Error, Result};
 use crate::output_file::{OutputFile, resolve_links};
 use crate::store::{
-    ArchiveReader, FORMAT_NAME, FORMAT_VERSION, LogRecord, Manifest, Signature, SourceReader,
-    describe_attachments, describe_source, is_archive_path, list_tables, write_archive,
+    ArchiveReader, FORMAT_NAME, FORMAT_VERSION, LogRecord, Manifest, SeekableRead, SeekableWrite,
+    Signature, SourceReader, describe_attachments, describe_source, is_archive_path, list_tables,
+    write_archive,
 };
 use crate::view::View;
 
@@ -51,7 +52,7 @@ impl Hierarchy {
         }
         let save_id = generate_save_id();
         let file = OutputFile::create(&path)?;
-        file.fill(|file| self.write_with_id(file, &save_id))?;
+        file.fill(|mut file| self.write_with_id(&mut file, &save_id))?;
 
         let _lock = lock_directory(&resolved).map_err(build_error)?;
         if !is_forced && self.has_save_conflict(&resolved).map_err(build_error)? {
@@ -73,11 +74,11 @@ impl Hierarchy {
     ///
     /// # Errors
     /// Those of `output`.
-    pub fn write_archive(&self, output: impl Write + Seek + Send) -> io::Result<()> {
-        self.write_with_id(output, &generate_save_id())
+    pub fn write_archive(&self, mut output: impl Write + Seek + Send) -> io::Result<()> {
+        self.write_with_id(&mut output, &generate_save_id())
     }
 
-    fn write_with_id(&self, output: impl Write + Seek + Send, save_id: &str) -> io::Result<()> {
+    fn write_with_id(&self, output: &mut dyn SeekableWrite, save_id: &str) -> io::Result<()> {
         let sources = self.timelines.iter().map(|timeline| &*timeline.view().source);
         let manifest = Manifest {
             signature: Signature {
@@ -109,12 +110,13 @@ impl Hierarchy {
         if !path.is_file() {
             return Ok(false);
         }
-        let file = File::open(path)?;
+        let mut file = File::open(path)?;
         let Some(expected) = self.inputs.save_ids.get(path) else {
             // An empty file, such as a new temporary file, holds no history.
             return Ok(file.metadata()?.len() > 0);
         };
-        let signature = ArchiveReader::new(file).and_then(|mut archive| archive.read_signature());
+        let signature =
+            ArchiveReader::new(&mut file).and_then(|mut archive| archive.read_signature());
         Ok(!signature.is_ok_and(|signature| signature.save_id == *expected))
     }
 
@@ -124,22 +126,22 @@ impl Hierarchy {
     /// # Errors
     /// [`DamagedArchive`](Error::DamagedArchive), also if it expands to over 100 times its size;
     /// [`NewerArchive`](Error::NewerArchive).
-    pub fn from_archive(reader: impl Read + Seek) -> Result<Self> {
-        Ok(Self::restore(reader, Inputs::new())?.0)
+    pub fn from_archive(mut reader: impl Read + Seek) -> Result<Self> {
+        Ok(Self::restore(&mut reader, Inputs::new())?.0)
     }
 
     pub(super) fn open_archive(path: &Path, inputs: Inputs) -> Result<Self> {
         let build_error = |source| Error::Read { path: path.into(), source };
         let file = File::open(path).map_err(build_error)?;
         let (resolved, _) = resolve_links(path).map_err(build_error)?;
-        let (mut hierarchy, save_id) = Self::restore(BufReader::new(file), inputs)?;
+        let (mut hierarchy, save_id) = Self::restore(&mut BufReader::new(file), inputs)?;
         hierarchy.inputs.save_ids.insert(resolved.clone(), save_id);
         hierarchy.inputs.save_path = Some(resolved);
         Ok(hierarchy)
     }
 
     /// Also returns the save id.
-    fn restore(reader: impl Read + Seek, inputs: Inputs) -> Result<(Self, String)> {
+    fn restore(reader: &mut dyn SeekableRead, inputs: Inputs) -> Result<(Self, String)> {
         let mut archive = ArchiveReader::new(reader)?;
         let manifest = archive.read_manifest()?;
         let log = archive.read_log()?;

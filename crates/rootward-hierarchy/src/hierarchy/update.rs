@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use super::update_cells::CellReader;
-use super::update_nodes::resolve_nodes;
+use super::update_nodes::{UpdatedNodes, resolve_nodes};
 use super::versions::Hierarchy;
 use crate::dataset::Table;
 use crate::diagnostics::{ImportError, ImportErrorKind, OptionSuggestion, Warning};
 use crate::error::{Error, Result};
-use crate::history::{Change, check_column};
-use crate::import::{Layout, ReadOptions};
+use crate::history::{Change, MARK_COLUMN_REASON, check_column};
+use crate::import::{Layout, ReadOptions, parse_mark};
 use crate::text::quote_text;
 
 /// What an empty cell of an update means where the node has a value.
@@ -26,6 +26,8 @@ pub enum EmptyCells {
 pub struct UpdateOptions {
     /// With `None`, an empty cell that could erase a value is an error.
     pub empty_cells: Option<EmptyCells>,
+    /// How a file is split into cells. Only the [`TABLE_NAMES`](ReadOptions::TABLE_NAMES) may be set.
+    pub file: ReadOptions,
 }
 
 impl UpdateOptions {
@@ -47,6 +49,8 @@ impl UpdateOptions {
 pub(super) struct UpdateColumns {
     pub id: usize,
     pub parent: Option<usize>,
+    /// An export has the marks, which an update cannot change.
+    pub marks: Option<usize>,
     /// Each other column, with the column of the hierarchy that it sets.
     pub targets: Vec<(usize, usize)>,
 }
@@ -69,7 +73,7 @@ impl Hierarchy {
         options: &UpdateOptions,
         description: &str,
     ) -> Result<(usize, Vec<Warning>)> {
-        let (table, warnings) = self.read_table(path.as_ref(), None)?;
+        let (table, warnings) = self.read_table(path.as_ref(), &options.file)?;
         let node_count = self.update_table(&table, options, description)?;
         Ok((node_count, warnings))
     }
@@ -99,6 +103,9 @@ impl Hierarchy {
     ) -> Result<usize> {
         let roles = self.match_update_columns(table)?;
         let nodes = resolve_nodes(self, table, &roles, options, self.timeline().next_node())?;
+        if let Some(column) = roles.marks {
+            self.check_unchanged_marks(table, column, &nodes)?;
+        }
         let reader =
             CellReader { view: self, table, nodes: &nodes, options, read_options: &self.options };
         let mut columns = Vec::new();
@@ -108,6 +115,22 @@ impl Hierarchy {
         columns.retain(|column| !column.1.is_empty());
         let change = Change::Update { keys: nodes.keys, parents: nodes.parents, columns };
         Ok(self.commit_change(change, description)?.unwrap_or(0))
+    }
+
+    fn check_unchanged_marks(
+        &self,
+        table: &Table,
+        column: usize,
+        nodes: &UpdatedNodes,
+    ) -> Result<()> {
+        let differs = |&&(node, row): &&(u32, u32)| {
+            let is_marked = node < nodes.first_added_node && self.has_mark(node);
+            parse_mark(&table.cells(column).get(row as usize)) != Some(is_marked)
+        };
+        let Some(&(_, row)) = nodes.rows.iter().find(differs) else { return Ok(()) };
+        let header = table.headers()[column].clone();
+        let error = Error::ReadOnlyColumn { header, reason: MARK_COLUMN_REASON };
+        Err(locate_error(table, row, &error))
     }
 
     fn match_update_columns(&self, table: &Table) -> Result<UpdateColumns> {
@@ -130,11 +153,14 @@ impl Hierarchy {
         })?;
         let parent = source.parent_column().and_then(|column| find_header(source.header(column)));
         let parent = parent.or_else(|| find_alias("parent"));
-        let derived = ["subtree_size", "subtree_total"].map(find_alias);
+        let marks =
+            source.dataset.marked_column.and_then(|column| find_header(source.header(column)));
+        let marks = marks.or_else(|| find_alias("marked"));
+        let [size, total] = ["subtree_size", "subtree_total"].map(find_alias);
 
         let mut targets: Vec<(usize, usize)> = Vec::new();
         for (column, header) in headers.iter().enumerate() {
-            if column == id || parent == Some(column) || derived.contains(&Some(column)) {
+            if [Some(id), parent, marks, size, total].contains(&Some(column)) {
                 continue;
             }
             // A delimiter at the end of each line gives a column with nothing in it.
@@ -149,7 +175,7 @@ impl Hierarchy {
             }
             targets.push((column, target));
         }
-        Ok(UpdateColumns { id, parent, targets })
+        Ok(UpdateColumns { id, parent, marks, targets })
     }
 
     /// A header is never read as a column's number, and `weight` starts the weights of a file that

@@ -10,7 +10,8 @@ use super::inputs::Inputs;
 use crate::error::{Error, Result};
 use crate::history::{Change, Timeline};
 use crate::import::ReadOptions;
-use crate::report::{Column, Report, Value, ValueKind};
+use crate::report::{Column, Report, ValueKind};
+use crate::value::Value;
 use crate::view::{Source, View};
 
 /// Named nodes with columns, and a branching history of numbered versions.

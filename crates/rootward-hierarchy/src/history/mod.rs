@@ -10,6 +10,6 @@ mod scale_rows;
 mod timeline;
 
 pub use change::{Change, NodeCells};
-pub use plan::check_column;
+pub use plan::{MARK_COLUMN_REASON, check_column};
 pub use scale::choose_places;
 pub use timeline::Timeline;

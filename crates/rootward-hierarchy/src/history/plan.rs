@@ -218,6 +218,8 @@ fn check_children_can_move_up(view: &View, node: u32) -> Result<usize> {
     Ok(child_count)
 }
 
+pub const MARK_COLUMN_REASON: &str = "`mark` and `unmark` change a mark";
+
 /// Checks that `column` exists, and that its cells can be set.
 pub fn check_column(view: &View, column: usize) -> Result<()> {
     let source = &view.source;
@@ -233,7 +235,7 @@ pub fn check_column(view: &View, column: usize) -> Result<()> {
     } else if Some(column) == source.parent_column() {
         "`move` and `cut` change a parent"
     } else if Some(column) == source.dataset.marked_column {
-        "`mark` and `unmark` change a mark"
+        MARK_COLUMN_REASON
     } else {
         return Ok(());
     };

@@ -5,9 +5,9 @@ use crate::diagnostics::{
 };
 use crate::text::quote_text;
 
-const SUPPORTED_FORMS: &str = "The supported forms are delimited text, an xlsx workbook, JSON or \
-    JSON Lines, with the columns that the options id and parent, path, levels, depth, indent or \
-    sections select; nested JSON objects; and listings from du or find";
+const SUPPORTED_FORMS: &str = "The supported forms are delimited text, an xlsx workbook, Parquet, \
+    JSON or JSON Lines, with the columns that the options id and parent, path, levels, depth, \
+    indent or sections select; nested JSON objects; directories; and listings from du or find";
 
 #[derive(Default)]
 pub struct Diagnostics {

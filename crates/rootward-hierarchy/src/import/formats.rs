@@ -1,7 +1,6 @@
 //! Reads the rows of an input in any format, without linking them.
 
 use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use super::collector::Diagnostics;
@@ -47,17 +46,9 @@ pub(crate) fn read_table(
     options: &ReadOptions,
 ) -> Result<(Table, Vec<Warning>), ImportError> {
     let file = File::open(path)?;
-    read_table_from(&mut &file, Some(&file), options)
-}
-
-/// As [`read_table`], for a stream that may be a regular `file`.
-pub(crate) fn read_table_from(
-    reader: &mut dyn Read,
-    file: Option<&File>,
-    options: &ReadOptions,
-) -> Result<(Table, Vec<Warning>), ImportError> {
+    let input = read_input(&mut &file, Some(&file), options)?;
     let mut diagnostics = Diagnostics::default();
-    let rows = read_rows(read_input(reader, file, options)?, options, &mut diagnostics)?;
+    let rows = read_rows(input, options, &mut diagnostics)?;
     std::mem::take(&mut diagnostics.errors).into_result()?;
     Ok((rows.table, diagnostics.into_warnings()))
 }

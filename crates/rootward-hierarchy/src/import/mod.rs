@@ -26,6 +26,7 @@ use std::path::Path;
 
 use crate::dataset::Table;
 use crate::diagnostics::{ImportError, ImportErrorKind};
+pub(crate) use assemble::parse_mark;
 use collector::Diagnostics;
 pub use directory::{import_directory, is_directory_scan};
 pub(crate) use formats::read_table;

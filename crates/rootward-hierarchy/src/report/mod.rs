@@ -11,7 +11,6 @@ mod table;
 #[cfg(feature = "xlsx")]
 mod workbook;
 
-pub(crate) use crate::value::Value;
 pub use arrow::PARSED_DECIMAL_KEY;
 pub(crate) use delimited::{append_quoted, needs_quotes};
 pub use format::Format;

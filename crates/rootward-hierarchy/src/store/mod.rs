@@ -10,6 +10,6 @@ mod writer;
 pub use format::{
     FORMAT_NAME, FORMAT_VERSION, LogRecord, Manifest, Signature, is_archive_path, starts_archive,
 };
-pub use reader::ArchiveReader;
+pub use reader::{ArchiveReader, SeekableRead};
 pub use sources::{SourceReader, describe_attachments, describe_source, list_tables};
-pub use writer::write_archive;
+pub use writer::{SeekableWrite, write_archive};

@@ -18,8 +18,13 @@ use crate::parallel::map_tasks;
 /// An archive of any size may expand to this many bytes.
 const MIN_BUDGET_BYTES: u64 = 1 << 20;
 
-pub struct ArchiveReader<R> {
-    archive: ZipArchive<R>,
+/// As a trait object, it lets every kind of input share one compiled reader.
+pub trait SeekableRead: Read + Seek {}
+
+impl<R: Read + Seek> SeekableRead for R {}
+
+pub struct ArchiveReader<'a> {
+    archive: ZipArchive<&'a mut dyn SeekableRead>,
     remaining_bytes: u64,
     /// Version 1 has a CSV file for each table, and compresses nothing.
     is_version_1: bool,
@@ -53,8 +58,8 @@ fn allocate_entry(name: &str, length: usize) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-impl<R: Read + Seek> ArchiveReader<R> {
-    pub fn new(mut reader: R) -> Result<Self> {
+impl<'a> ArchiveReader<'a> {
+    pub fn new(reader: &'a mut dyn SeekableRead) -> Result<Self> {
         let length = reader.seek(std::io::SeekFrom::End(0)).map_err(Error::damaged_archive)?;
         let archive = ZipArchive::new(reader).map_err(Error::damaged_archive)?;
         Ok(Self {

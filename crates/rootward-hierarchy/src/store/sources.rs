@@ -1,6 +1,5 @@
 //! The tables that each loaded file is stored as: its nodes, its own rows and the attached rows.
 
-use std::io::{Read, Seek};
 use std::sync::Arc;
 
 use super::format::{AttachmentRecord, RepeatedRowsRecord, SourceRecord};
@@ -67,11 +66,13 @@ pub fn list_tables(index: usize, source: &Source) -> Vec<LinkedTable<'_>> {
 }
 
 /// Restores the sources in order.
-pub struct SourceReader<R> {
-    archive: ArchiveReader<R>,
+pub struct SourceReader<'a> {
+    archive: ArchiveReader<'a>,
     records: std::iter::Enumerate<std::vec::IntoIter<SourceRecord>>,
     /// The rows of each attached table, and its key column.
     attachments: Vec<(Arc<Dataset>, usize)>,
+    /// The nodes of each attached table's rows in the first source, until that is read.
+    first_links: std::vec::IntoIter<Vec<u32>>,
     /// No source has more added nodes than this.
     max_added_count: usize,
 }
@@ -82,33 +83,44 @@ fn check_table(is_valid: bool, directory: &str) -> Result<()> {
     is_valid.ok_or_else(build_error)
 }
 
-fn read_rows<R: Read + Seek>(
-    archive: &mut ArchiveReader<R>,
+fn read_rows(
+    archive: &mut ArchiveReader<'_>,
     directory: &str,
     columns: Vec<ColumnRecord>,
+    is_attached: bool,
 ) -> Result<(Dataset, Vec<u32>)> {
-    let (headers, formats): (Vec<_>, Vec<_>) =
+    let (headers, mut formats): (Vec<_>, Vec<_>) =
         columns.into_iter().map(ColumnRecord::into_format).unzip();
+    formats.iter_mut().for_each(|format| format.is_attached = is_attached);
     let (table, nodes) = archive.read_table(directory, &headers)?;
     Ok((Dataset::from_rows(table, formats), nodes))
 }
 
-impl<R: Read + Seek> SourceReader<R> {
+impl<'a> SourceReader<'a> {
     pub fn new(
-        mut archive: ArchiveReader<R>,
+        mut archive: ArchiveReader<'a>,
         records: Vec<SourceRecord>,
         attachment_records: Vec<AttachmentRecord>,
         max_added_count: usize,
     ) -> Result<Self> {
         let mut attachments = Vec::new();
+        let mut first_links = Vec::new();
         for (number, AttachmentRecord { columns, key_column }) in
             attachment_records.into_iter().enumerate()
         {
             let directory = get_attachment_directory(0, number);
             check_table(number < MAX_ATTACHMENTS && key_column < columns.len(), &directory)?;
-            attachments.push((read_rows(&mut archive, &directory, columns)?.0.into(), key_column));
+            let (rows, nodes) = read_rows(&mut archive, &directory, columns, true)?;
+            attachments.push((rows.into(), key_column));
+            first_links.push(nodes);
         }
-        Ok(Self { archive, records: records.into_iter().enumerate(), attachments, max_added_count })
+        Ok(Self {
+            archive,
+            records: records.into_iter().enumerate(),
+            attachments,
+            first_links: first_links.into_iter(),
+            max_added_count,
+        })
     }
 
     pub fn read_source(&mut self) -> Result<Source> {
@@ -118,7 +130,8 @@ impl<R: Read + Seek> SourceReader<R> {
         let node_count = source.row_count().saturating_add(self.max_added_count);
         for (number, (rows, key_column)) in self.attachments.iter().enumerate() {
             let directory = get_attachment_directory(index, number);
-            let nodes = self.archive.read_links(&directory)?;
+            let nodes =
+                self.first_links.next().map_or_else(|| self.archive.read_links(&directory), Ok)?;
             let is_valid = nodes.len() == rows.table.row_count()
                 && nodes.iter().all(|&node| node == NONE || (node as usize) < node_count)
                 && source.column_count() + rows.table.headers().len() <= 2 * MAX_COLUMNS;
@@ -136,7 +149,7 @@ impl<R: Read + Seek> SourceReader<R> {
             .map_err(|error| Error::damaged_archive(format!("{directory}: {error}")))?;
         if let Some(RepeatedRowsRecord { columns, summed_columns }) = record.repeated_rows {
             let directory = get_rows_directory(index);
-            let (rows, nodes) = read_rows(&mut self.archive, &directory, columns)?;
+            let (rows, nodes) = read_rows(&mut self.archive, &directory, columns, false)?;
             let column_count = dataset.table.headers().len();
             let is_valid = rows.table.headers().len() == column_count
                 && summed_columns.iter().all(|&column| column < column_count)

@@ -57,6 +57,11 @@ impl LinkedTable<'_> {
     }
 }
 
+/// As a trait object, it lets every kind of output share one compiled writer.
+pub trait SeekableWrite: Write + Seek {}
+
+impl<W: Write + Seek> SeekableWrite for W {}
+
 struct ArchiveWriter<W: Write + Seek> {
     archive: ZipWriter<W>,
     stored_length: u64,
@@ -85,7 +90,7 @@ impl<W: Write + Seek> ArchiveWriter<W> {
 }
 
 pub fn write_archive<'a>(
-    output: impl Write + Seek,
+    output: &mut dyn SeekableWrite,
     manifest: &Manifest,
     tables: impl Iterator<Item = LinkedTable<'a>>,
     log: impl Iterator<Item = LogRecord<'a>>,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::numbers::Numbers;
 use super::state::{View, find_default_weight};
 use crate::dataset::{NumericColumn, Unit};
-use crate::diagnostics::{ImportErrorKind, Warning};
+use crate::diagnostics::{ImportError, ImportErrorKind, Warning};
 use crate::error::{Error, Result};
 use crate::fixed_point::Units;
 use crate::report::{Column, Report, ValueKind};
@@ -171,10 +171,21 @@ impl View {
     #[inline]
     pub(crate) fn get_weight_column(&self) -> Result<usize> {
         match (self.weighting.column, &self.source.dataset.weight_column) {
-            (Some(_), Err(error)) if self.lacks_weights() => Err(error.into()),
+            (Some(_), Err(error)) if self.lacks_weights() => {
+                Err(self.explain_missing_weights(error))
+            }
             (Some(column), _) => Ok(column),
             (None, _) => self.find_weight_column(),
         }
+    }
+
+    #[cold]
+    fn explain_missing_weights(&self, error: &ImportError) -> Error {
+        if self.source.iterate_attachments().next().is_none() {
+            return error.into();
+        }
+        let text = "no column holds weights; `use COL` makes an attached column the weight";
+        ImportError::new(error.kind(), text).into()
     }
 
     #[inline]

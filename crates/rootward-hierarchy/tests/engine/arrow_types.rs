@@ -297,3 +297,33 @@ fn a_table_built_in_rust_has_the_types_of_its_values() {
     assert_eq!(get_cell("a", "opened"), date(2024, 2, 29).into());
     assert_eq!(["a", "b", "c"].map(|id| get_cell(id, "note")), mixed);
 }
+
+#[test]
+fn nested_values_that_no_single_array_holds_keep_their_type() {
+    // Together the two dictionaries have more entries than their keys can number.
+    let build_lists = |prefix: &str| -> ArrayRef {
+        let texts = Vec::from_iter((0..100).map(|index| format!("{prefix}{index}")));
+        let entries = DictionaryArray::<Int8Type>::from_iter(texts.iter().map(String::as_str));
+        let field = Field::new_list_field(entries.data_type().clone(), true);
+        let offsets = OffsetBuffer::from_lengths([1; 100]);
+        Arc::new(ListArray::new(field.into(), offsets, Arc::new(entries), None))
+    };
+    let chunks = vec![build_lists("a"), build_lists("b")];
+    let field = Field::new("", chunks[0].data_type().clone(), true);
+    let table = Table::new(vec![
+        ("id".into(), Cells::from_integers(0..200_i64)),
+        ("parent".into(), Cells::from_integers((0..200_i64).map(|id| (id > 0).then_some(0_i64)))),
+        ("tags".into(), Cells::from_arrow(field.into(), chunks.clone()).unwrap()),
+    ]);
+    let (mut hierarchy, _) =
+        Hierarchy::from_table(table.unwrap(), &ReadOptions::default()).unwrap();
+    let node = hierarchy.find_node("1").unwrap();
+    hierarchy.apply(&Edit::Remove { node, keep_children: false }, "").unwrap();
+    let split_rows =
+        |array: &ArrayRef| Vec::from_iter((0..array.len()).map(|at| array.slice(at, 1)));
+    let batches = hierarchy.to_report().unwrap().into_record_batches();
+    let actual: Vec<_> = batches.iter().flat_map(|batch| split_rows(batch.column(2))).collect();
+    let mut expected: Vec<_> = chunks.iter().flat_map(split_rows).collect();
+    expected.remove(1);
+    assert_eq!(actual, expected);
+}

@@ -1,7 +1,8 @@
 //! Tables of changes. The command's model test covers random ones.
 
 use rootward_hierarchy::{
-    Cells, EmptyCells, Filter, Hierarchy, Number, ReadOptions, Table, TotalsColumns, UpdateOptions,
+    Cells, Edit, EmptyCells, Filter, Hierarchy, Number, ReadOptions, Table, TotalsColumns,
+    UpdateOptions,
 };
 
 use crate::edits::read_own_values;
@@ -13,7 +14,7 @@ fn update_from_text(
 ) -> Result<usize, String> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, text).unwrap();
-    let result = hierarchy.update(&file, &UpdateOptions { empty_cells }, "");
+    let result = hierarchy.update(&file, &UpdateOptions { empty_cells, ..Default::default() }, "");
     result.map(|(node_count, _)| node_count).map_err(|error| error.to_string())
 }
 
@@ -58,4 +59,16 @@ fn an_update_of_totals_gives_the_named_cells_their_values() {
     let format_cell =
         |id| hierarchy.cell(hierarchy.find_node(id).unwrap(), "budget").unwrap().to_string();
     assert_eq!(["r", "a", "b", "c", "d"].map(format_cell), ["120", "75", "35", "70", "35"]);
+}
+
+#[test]
+fn an_export_with_marks_is_an_update_that_cannot_change_them() {
+    let mut hierarchy = read_own_values("id,parent,pay\n1,,9\n2,1,5\n");
+    hierarchy.apply(&Edit::Mark { node: hierarchy.find_node("2").unwrap() }, "").unwrap();
+    let header = "id,parent,pay,marked,subtree_size,subtree_total";
+    let edited = format!("{header}\n1,,9,false,2,14\n2,1,6,true,1,5\n3,1,1,,,\n");
+    assert_eq!(update_from_text(&mut hierarchy, &edited, None), Ok(2));
+    let unmarked = format!("{header}\n1,,9,false,2,14\n2,1,6,false,1,5\n");
+    let message = update_from_text(&mut hierarchy, &unmarked, None).unwrap_err();
+    assert!(message.starts_with("line 3: column \"marked\" cannot be set"), "{message}");
 }

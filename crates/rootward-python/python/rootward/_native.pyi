@@ -56,7 +56,17 @@ class _Filters(TypedDict, total=False):
     within: _Texts | None
 
 @type_check_only
-class _ReadOptions(TypedDict, total=False):
+class _FileOptions(TypedDict, total=False):
+    records: str | None
+    sheet: str | None
+    encoding: str | None
+    no_header: bool
+    skip_rows: int | None
+    delimiter: str | None
+    quoting: bool
+    no_quoting: bool
+
+class _ReadOptions(_FileOptions, total=False):
     id: _Column | None
     parent: _Column | None
     path: _Column | None
@@ -69,14 +79,6 @@ class _ReadOptions(TypedDict, total=False):
     name: _Column | None
     marked: _Column | None
     children: str | None
-    records: str | None
-    sheet: str | None
-    encoding: str | None
-    no_header: bool
-    skip_rows: int | None
-    delimiter: str | None
-    quoting: bool
-    no_quoting: bool
     totals: bool | _Columns
     missing: _Texts | None
     text: _Columns | None
@@ -226,10 +228,19 @@ class Hierarchy(View):
     def clear(self, node: _Node) -> None: ...
     def load(self, source: object) -> None: ...
     def update(
-        self, source: object, *, empty_cells: Literal["keep", "clear"] | None = None
+        self,
+        source: object,
+        *,
+        empty_cells: Literal["keep", "clear"] | None = None,
+        **file_options: Unpack[_FileOptions],
     ) -> int: ...
     def attach(
-        self, source: object, *, on: _Column, skip_unmatched: bool = False, sheet: str | None = None
+        self,
+        source: object,
+        *,
+        on: _Column,
+        skip_unmatched: bool = False,
+        **file_options: Unpack[_FileOptions],
     ) -> None: ...
     def use(self, column: _Column) -> None: ...
     def tag(self, name: str) -> None: ...

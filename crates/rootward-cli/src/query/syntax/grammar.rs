@@ -154,7 +154,22 @@ const PLOT: &[OptionSpec] = &[
 const ATTACH: &[OptionSpec] = &[
     option("--on", "COL", "The column of FILE that names each row's node"),
     option("--skip-unmatched", "", "Leave out the rows that name no node"),
+];
+const UPDATE: &[OptionSpec] = &[option(
+    "--empty-cells",
+    "keep|clear",
+    "Whether an empty cell keeps or erases what the node has",
+)];
+/// Each has the name of a reading option.
+pub const TABLE_INPUT: &[OptionSpec] = &[
     option("--sheet", "NAME", "The worksheet of a workbook"),
+    option("--records", "KEY", "The key of the top JSON object that holds the rows"),
+    option("--encoding", "LABEL", "The text encoding of FILE, such as windows-1252"),
+    option("--delimiter", "CHAR", "What separates cells: one character, tab or none"),
+    option("--skip-rows", "N", "Skip this many lines above the header"),
+    option("--no-header", "", "The first row is data"),
+    option("--quoting", "", "Quotes enclose a cell, even one whose lines look like rows"),
+    option("--no-quoting", "", "Quotes are ordinary characters"),
 ];
 const UNDER: &[OptionSpec] = &[option("--under", "NODE", "The parent")];
 
@@ -201,9 +216,9 @@ pub const STATEMENTS: &[StatementSpec] = statements! {
     "toggle" Action::Edit(EditKind::Toggle), ["NODE"], [], "Flip a node's mark";
     "scatter" Action::Edit(EditKind::Scatter), ["NODE"], [], "Move the marks on a root path to their children off the path";
     "clear" Action::Edit(EditKind::Clear), ["NODE"], [], "Unmark a node and its children";
-    "update" Action::Update, ["FILE"], [&[option("--empty-cells", "keep|clear", "Whether an empty cell keeps or erases what the node has")]], "Set cells, move nodes and add nodes from a table of ids";
+    "update" Action::Update, ["FILE"], [UPDATE, TABLE_INPUT], "Set cells, move nodes and add nodes from a table of ids";
     "load" Action::Load, ["FILE"], [], "Make a version that equals FILE, read with the same options";
-    "attach" Action::Attach, ["FILE"], [ATTACH], "Give each row of a table to a node, at every version";
+    "attach" Action::Attach, ["FILE"], [ATTACH, TABLE_INPUT], "Give each row of a table to a node, at every version";
     "use" Action::Use, ["COL"], [], "Make a column the weight, at every version";
     "tag" Action::Tag, ["NAME"], [], "Name the current version";
     "checkout" Action::Checkout, ["VERSION"], [], "Go to a version, by number or tag";

@@ -7,7 +7,8 @@ use super::report::Comparison;
 use crate::analysis::{build_cell_column, share_nodes};
 use crate::error::{Error, Result};
 use crate::expression::Expression;
-use crate::report::{Column, Value, ValueKind};
+use crate::report::{Column, ValueKind};
+use crate::value::Value;
 
 const CHANGED_COLUMNS: &str = "changed_columns()";
 

@@ -143,6 +143,18 @@ impl ReadOptions {
         "quoting", "no_quoting",
     ];
 
+    /// The [names](Self::NAMES) that also apply to the file of an attachment or an update.
+    pub const TABLE_NAMES: [&str; 8] = [
+        "records",
+        "sheet",
+        "encoding",
+        "no_header",
+        "skip_rows",
+        "delimiter",
+        "quoting",
+        "no_quoting",
+    ];
+
     /// Builds options from [flat names](Self::NAMES), as the command and Python do. A later value
     /// replaces an earlier one, and a false flag or an empty list sets nothing. O(length).
     ///

@@ -4,7 +4,8 @@ use rust_xlsxwriter::cell_autofit_width;
 
 use super::cell::SheetCell;
 use crate::report::row_outline::RowOutline;
-use crate::report::{Column, Report, Value, ValueKind};
+use crate::report::{Column, Report, ValueKind};
+use crate::value::Value;
 
 /// Widths are in pixels of the default font.
 const DIGIT_WIDTH: u32 = 7;
