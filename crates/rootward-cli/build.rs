@@ -1,9 +1,16 @@
-//! Links the unwinder statically on GNU/Linux, which saves loading `libgcc_s.so` at start-up.
+//! Link options that shorten the start of the process on GNU/Linux.
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    let is_target = |key, value| std::env::var(key).is_ok_and(|actual| actual == value);
-    if is_target("CARGO_CFG_TARGET_OS", "linux") && is_target("CARGO_CFG_TARGET_ENV", "gnu") {
-        println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
+    let get_variable = |key| std::env::var(key).unwrap_or_default();
+    if get_variable("CARGO_CFG_TARGET_OS") != "linux"
+        || get_variable("CARGO_CFG_TARGET_ENV") != "gnu"
+        || get_variable("CARGO_CFG_TARGET_FEATURE").contains("crt-static")
+    {
+        return;
     }
+    // This saves loading `libgcc_s.so`.
+    println!("cargo::rustc-link-lib=static:-bundle=gcc_eh");
+    // At a fixed address, the loader has no need to relocate some 60,000 pointers.
+    println!("cargo::rustc-link-arg-bins=-no-pie");
 }

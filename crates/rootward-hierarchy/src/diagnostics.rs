@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::sort::sort_by_key;
 use crate::text::{format_list, truncate_text};
 
 /// How a message spells options.
@@ -371,7 +372,7 @@ impl ErrorList {
 
     /// Combines the errors, in the order of their locations.
     pub fn into_result(mut self) -> Result<(), ImportError> {
-        self.errors.sort_by_key(|error| error.0.message.location);
+        sort_by_key(&mut self.errors, |error| error.0.message.location);
         let mut errors = self.errors.into_iter();
         let Some(mut first) = errors.next() else { return Ok(()) };
         first.0.others = errors.map(|error| error.0.message).collect();

@@ -55,6 +55,7 @@ mod permissions;
 mod plot;
 mod quantity;
 mod report;
+mod sort;
 mod store;
 #[doc(hidden)]
 pub mod text;

@@ -11,6 +11,13 @@ use crate::report::{Column, Report};
 /// The header of a pivot's column for a missing key.
 const MISSING_HEADER: &str = "none";
 
+/// The value of each pair of a node and a group.
+enum PivotValues<'a> {
+    /// Each group's column is a range of this one.
+    Shared(Column<'a>),
+    Copied(Vector<'a>),
+}
+
 impl<'a> Rollup<'a, '_> {
     /// Returns the groups, and the key of each item.
     fn build_groups(
@@ -66,9 +73,15 @@ impl<'a> Rollup<'a, '_> {
         let group_count = groups.representatives.len();
         groups.check_rows(row_count.saturating_mul(group_count))?;
         let context = Context::for_results(Grain::Group(&groups), &self.selection);
-        let vectors =
-            aggregated.iter().map(|column| self.evaluator.evaluate(&column.term, context));
-        let vectors = vectors.collect::<Result<Vec<_>>>()?;
+        let evaluate = |column: &NamedTerm| {
+            Ok(match self.evaluator.evaluate(&column.term, context)? {
+                Vector::Numbers(numbers) if rows.is_none() => {
+                    PivotValues::Shared(numbers.into_column(""))
+                }
+                values => PivotValues::Copied(values),
+            })
+        };
+        let values = aggregated.iter().map(evaluate).collect::<Result<Vec<_>>>()?;
         let keys = keys.gather(&groups.representatives).into_column("")?;
         let slot_count = groups.pair_indexes.len();
         let row_slots = rows.as_ref().map(|rows| {
@@ -86,7 +99,14 @@ impl<'a> Rollup<'a, '_> {
                 header = format!("{header} {}", aggregated[column].header);
             }
             let pairs = group * slot_count..(group + 1) * slot_count;
-            vectors[column].select_in_range(pairs, row_slots.as_deref()).into_column(&header)
+            match &values[column] {
+                PivotValues::Shared(column) => {
+                    Ok(column.share_rows(&header, pairs).expect("numbers are stored"))
+                }
+                PivotValues::Copied(values) => {
+                    values.select_in_range(pairs, row_slots.as_deref()).into_column(&header)
+                }
+            }
         };
         let mut columns = self.build_columns(&plain, Grain::Node, rows)?;
         for column in

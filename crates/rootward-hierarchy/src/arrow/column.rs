@@ -151,6 +151,36 @@ impl ArrowColumn {
         strings.get(index)
     }
 
+    /// Sets each of `texts` to the text of its row, and prefetches it. A row past the end is empty.
+    pub fn gather_texts<'a>(&'a self, rows: &[u32], texts: &mut [&'a str]) {
+        let chunks = self.strings.get_or_init(|| self.format_strings());
+        // Most columns have one array, and consecutive rows mostly lie in one.
+        let chunk = chunks.locate(rows[0] as usize).0;
+        let start = chunks.starts[chunk];
+        for &row in rows {
+            chunks.arrays[chunk].prefetch_offset((row as usize).wrapping_sub(start));
+        }
+        macro_rules! gather_from {
+            ($strings:expr) => {
+                for (text, &row) in texts.iter_mut().zip(rows) {
+                    *text = match (row as usize).wrapping_sub(start) {
+                        index if index < $strings.len() && $strings.is_valid(index) => {
+                            $strings.value(index)
+                        }
+                        _ if row as usize >= self.row_count => "",
+                        _ => self.borrow_text(row as usize),
+                    };
+                    prefetch_text(text);
+                }
+            };
+        }
+        match &chunks.arrays[chunk] {
+            Strings::Small(strings) => gather_from!(strings),
+            Strings::Large(strings) => gather_from!(strings),
+            Strings::Views(strings) => gather_from!(strings),
+        }
+    }
+
     #[cold]
     fn format_strings(&self) -> Chunks<Strings> {
         let format_row = |row| {
@@ -171,9 +201,7 @@ impl ArrowColumn {
         } else if let Some(strings) = self.strings.get() {
             let (strings, index) = strings.get(row);
             if is_text {
-                let bytes = strings.get(index).as_bytes();
-                prefetch_index(bytes, 0);
-                prefetch_index(bytes, bytes.len().wrapping_sub(1));
+                prefetch_text(strings.get(index));
             } else {
                 strings.prefetch_offset(index);
             }
@@ -251,6 +279,13 @@ impl ArrowColumn {
             Err(_) => rows.chunk_by(is_run).map(slice_run).collect(),
         }
     }
+}
+
+/// A text may straddle two cache lines.
+#[inline(always)]
+fn prefetch_text(text: &str) {
+    prefetch_index(text.as_bytes(), 0);
+    prefetch_index(text.as_bytes(), text.len().wrapping_sub(1));
 }
 
 fn convert_float(value: f64, mantissa_digits: u32) -> Option<i64> {

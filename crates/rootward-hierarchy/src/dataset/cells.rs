@@ -211,7 +211,19 @@ impl Cells {
     #[inline]
     pub(crate) fn arrow_source(&self) -> Option<(&ArrowColumn, Option<&[u32]>)> {
         let Storage::Arrow(column) = &self.storage else { return None };
-        Some((column, self.selection.as_ref().map(|rows| rows.as_slice())))
+        Some((column, self.get_selection()))
+    }
+
+    /// The grid behind the cells, and their column in it.
+    #[inline]
+    pub(super) fn grid_source(&self) -> Option<(&Grid, usize)> {
+        let Storage::Text { grid, column, .. } = &self.storage else { return None };
+        Some((grid, *column))
+    }
+
+    #[inline]
+    pub(super) fn get_selection(&self) -> Option<&[u32]> {
+        self.selection.as_ref().map(|rows| rows.as_slice())
     }
 
     /// Whether the source gave the types, so that none is inferred.

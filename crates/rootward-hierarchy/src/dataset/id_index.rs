@@ -9,13 +9,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use hashbrown::DefaultHashBuilder;
 
 use super::integer::parse_canonical_integer;
+use super::text_batch::{BATCH_SIZE, BatchBuffers, list_batch_rows};
 use super::{Cells, NONE, prefetch};
 use crate::parallel::{map_row_ranges, map_row_slices};
 
-/// How many lookups wait for memory at the same time.
-const BATCH_SIZE: usize = 64;
-/// How many rows lie between the stages of a software pipeline.
-const STAGE_DISTANCE: usize = 16;
 /// Integer ids index an array if it needs at most this many slots for each row.
 const MAX_SLOTS_PER_ROW: u64 = 4;
 
@@ -93,9 +90,16 @@ impl IdIndex {
         }
     }
 
-    /// For each cell of `keys`, the row with that id or [`NONE`]. Also returns the indexes of the
-    /// keys that were not found, or were found in their own row.
-    pub fn find_all(&self, keys: &Cells) -> (Vec<u32>, Vec<u32>) {
+    /// For each cell of `keys`, the row with that id or [`NONE`].
+    pub fn find_all(&self, keys: &Cells) -> Vec<u32> {
+        let mut rows = vec![0; keys.row_count()];
+        map_row_slices(&mut rows, |first_key, rows| self.find_range(keys, first_key, rows));
+        rows
+    }
+
+    /// As [`Self::find_all`]. Also returns the indexes of the keys that were not found, or were
+    /// found in their own row.
+    pub fn find_parents(&self, keys: &Cells) -> (Vec<u32>, Vec<u32>) {
         let mut rows = vec![0; keys.row_count()];
         let unresolved = map_row_slices(&mut rows, |first_key, rows| {
             self.find_range(keys, first_key, rows);
@@ -210,37 +214,32 @@ impl HashIndex {
         if slot + 1 == self.slots.len() { 0 } else { slot + 1 }
     }
 
-    #[inline(always)]
-    fn hash_and_prefetch(&self, cells: &Cells, row: usize) -> (usize, u32) {
-        // The text of a string view can lie anywhere, also where rows are read in order.
-        if row + STAGE_DISTANCE < cells.row_count() {
-            cells.prefetch(row + STAGE_DISTANCE, true);
+    /// Also prefetches the slots.
+    fn hash_batch(&self, ids: &[&str; BATCH_SIZE]) -> [(usize, u32); BATCH_SIZE] {
+        let mut hashes = [(0, 0); BATCH_SIZE];
+        for (hash, id) in hashes.iter_mut().zip(ids) {
+            *hash = self.hash_id(id);
+            prefetch(&self.slots, hash.0);
         }
-        let hash = self.hash_id(cells.get_with(row, &mut NumBuffer::new()));
-        prefetch(&self.slots, hash.0);
-        hash
+        hashes
     }
 
     /// Returns how many of `rows` have an empty or repeated id.
     fn insert(&self, ids: &Cells, rows: Range<usize>) -> usize {
         let mut invalid_count = 0;
-        let mut hashes = [(0, 0); STAGE_DISTANCE];
-        for row in rows.start..rows.end + STAGE_DISTANCE {
-            let hash = &mut hashes[row % STAGE_DISTANCE];
-            if row >= rows.start + STAGE_DISTANCE {
-                invalid_count += usize::from(!self.insert_row(ids, row - STAGE_DISTANCE, *hash));
-            }
-            if row < rows.end {
-                *hash = self.hash_and_prefetch(ids, row);
+        let mut buffers = BatchBuffers::new();
+        for start in rows.clone().step_by(BATCH_SIZE) {
+            let texts = ids.gather_texts(&list_batch_rows(start, rows.end), &mut buffers);
+            let hashes = self.hash_batch(&texts);
+            for ((row, text), hash) in (start..rows.end).zip(texts).zip(hashes) {
+                invalid_count += usize::from(!self.insert_row(ids, row, text, hash));
             }
         }
         invalid_count
     }
 
     #[inline(always)]
-    fn insert_row(&self, ids: &Cells, row: usize, (mut slot, tag): (usize, u32)) -> bool {
-        let mut buffer = NumBuffer::new();
-        let id = ids.get_with(row, &mut buffer);
+    fn insert_row(&self, ids: &Cells, row: usize, id: &str, (mut slot, tag): (usize, u32)) -> bool {
         if id.is_empty() {
             return false;
         }
@@ -277,35 +276,19 @@ impl HashIndex {
         self.probe(self.hash_id(id), |row| has_id(ids, row, id))
     }
 
-    /// A software pipeline. Each stage prefetches what the next one reads: the slot, the offsets,
-    /// then the text.
+    /// Each loop over a batch prefetches what the next one reads: the keys, the slots, then the ids.
     fn find_range(&self, ids: &Cells, keys: &Cells, first_key: usize, rows: &mut [u32]) {
-        let mut hashes = [(0, 0); STAGE_DISTANCE];
-        let mut buffer = NumBuffer::new();
-        for step in 0..rows.len() + 3 * STAGE_DISTANCE {
-            let hash = &mut hashes[step % STAGE_DISTANCE];
-            if let Some(row) = rows.get_mut(step.wrapping_sub(STAGE_DISTANCE)) {
-                *row = self.probe(*hash, |_| true);
-                if *row != NONE {
-                    ids.prefetch(*row as usize, false);
-                }
-            }
-            if step < rows.len() {
-                *hash = self.hash_and_prefetch(keys, first_key + step);
-            }
-            if let Some(&row) = rows.get(step.wrapping_sub(2 * STAGE_DISTANCE))
-                && row != NONE
-            {
-                ids.prefetch(row as usize, true);
-            }
-            let index = step.wrapping_sub(3 * STAGE_DISTANCE);
-            if let Some(row) = rows.get_mut(index)
-                && *row != NONE
-            {
-                let id = keys.get_with(first_key + index, &mut buffer);
-                if !has_id(ids, *row, id) {
-                    *row = self.find(ids, id);
-                }
+        let mut key_buffers = BatchBuffers::new();
+        let mut id_buffers = BatchBuffers::new();
+        for (rows, start) in rows.chunks_mut(BATCH_SIZE).zip((first_key..).step_by(BATCH_SIZE)) {
+            let key_rows = list_batch_rows(start, start + rows.len());
+            let key_texts = keys.gather_texts(&key_rows, &mut key_buffers);
+            let candidates = self.hash_batch(&key_texts).map(|hash| self.probe(hash, |_| true));
+            let id_texts = ids.gather_texts(&candidates, &mut id_buffers);
+            for (index, row) in rows.iter_mut().enumerate() {
+                let is_settled = candidates[index] == NONE || id_texts[index] == key_texts[index];
+                *row =
+                    if is_settled { candidates[index] } else { self.find(ids, key_texts[index]) };
             }
         }
     }

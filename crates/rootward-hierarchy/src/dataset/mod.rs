@@ -19,6 +19,7 @@ mod parse_summary;
 mod parse_text;
 mod summarize;
 mod table;
+mod text_batch;
 mod topology;
 mod totals;
 
@@ -166,7 +167,7 @@ impl Dataset {
     /// The node with each of `ids`, or [`NONE`]. O(total length), on every core.
     pub fn find_ids(&self, ids: &Cells) -> Vec<u32> {
         match &self.id_index {
-            Some(index) => index.find_all(ids).0,
+            Some(index) => index.find_all(ids),
             None => vec![NONE; ids.row_count()],
         }
     }

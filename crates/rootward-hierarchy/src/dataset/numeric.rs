@@ -1,5 +1,7 @@
 //! The values of a column, as fixed-point numbers of one scale or as floats.
 
+use std::ops::Range;
+
 use std::borrow::Cow;
 
 use arrow_buffer::ScalarBuffer;
@@ -9,6 +11,7 @@ use super::{DecimalMark, MISSING, Topology};
 use crate::diagnostics::{ImportError, Warning};
 use crate::fixed_point::{MAX_SCALE, Precision, Units, gather_or, sum_floats};
 use crate::number::Number;
+use crate::parallel;
 
 /// The unit of a column's values.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -63,7 +66,9 @@ impl NumericColumn {
     }
 
     pub fn from_floats(floats: ScalarBuffer<f64>) -> Self {
-        let has_missing = floats.iter().fold(false, |has_nan, value| has_nan | value.is_nan());
+        let has_nan =
+            |rows: Range<usize>| floats[rows].iter().fold(false, |any, value| any | value.is_nan());
+        let has_missing = parallel::map_row_ranges(floats.len(), has_nan).contains(&true);
         Self::new(NumberBuffer::Floats(floats), 0, u64::MAX, has_missing)
     }
 

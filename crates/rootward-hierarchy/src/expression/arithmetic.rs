@@ -9,39 +9,32 @@ use crate::parallel;
 impl NumberVector<'_> {
     /// The result is exact if both operands are and it has at most 28 digits, but a quotient is a
     /// float.
-    pub fn combine(&self, operator: Arithmetic, other: &Self) -> Self {
+    pub fn combine(self, operator: Arithmetic, other: &Self) -> Self {
         let is_exact = !self.is_float() && !other.is_float() && operator != Arithmetic::Divide;
         let exact = is_exact.then(|| self.combine_exactly(operator, other)).flatten();
-        let mut result = exact.unwrap_or_else(|| self.combine_floats(operator, other));
-        result.is_count = self.is_count && other.is_count;
-        result.unit = match (operator, self.unit, other.unit) {
+        let is_count = self.is_count && other.is_count;
+        let unit = match (operator, self.unit, other.unit) {
             (Arithmetic::Add | Arithmetic::Subtract, left, right) if left == right => left,
             (_, unit, Unit::None) => unit,
             (Arithmetic::Divide, ..) => &Unit::None,
             (_, Unit::None, unit) => unit,
             _ => &Unit::None,
         };
-        result
+        Self { is_count, unit, ..exact.unwrap_or_else(|| self.combine_floats(operator, other)) }
     }
 
-    fn combine_floats(&self, operator: Arithmetic, other: &Self) -> Self {
-        let left = &self.to_floats();
-        let right = &other.to_floats();
+    fn combine_floats(self, operator: Arithmetic, other: &Self) -> Self {
+        let mut results = self.into_floats();
+        let (left, right) = (&mut results[..], &other.to_floats()[..]);
         // Adding 0 turns a negative zero into a positive one.
-        Self::from_floats(match operator {
-            Arithmetic::Add => parallel::zip_items(left, right, |a, b| a + b),
-            Arithmetic::Subtract => parallel::zip_items(left, right, |a, b| a - b),
-            Arithmetic::Multiply => parallel::zip_items(left, right, |a, b| a * b + 0.0),
-            Arithmetic::Divide => {
-                parallel::zip_items(
-                    left,
-                    right,
-                    |a, b| {
-                        if b == 0.0 { f64::NAN } else { a / b + 0.0 }
-                    },
-                )
-            }
-        })
+        let divide = |a: f64, b: f64| if b == 0.0 { f64::NAN } else { a / b + 0.0 };
+        match operator {
+            Arithmetic::Add => parallel::update_items(left, right, |a, b| a + b),
+            Arithmetic::Subtract => parallel::update_items(left, right, |a, b| a - b),
+            Arithmetic::Multiply => parallel::update_items(left, right, |a, b| a * b + 0.0),
+            Arithmetic::Divide => parallel::update_items(left, right, divide),
+        }
+        Self::from_floats(results)
     }
 
     /// `None` if a result overflows 128 bits.

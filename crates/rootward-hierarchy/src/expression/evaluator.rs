@@ -158,7 +158,7 @@ impl<'a> Evaluator<'a> {
                             Term::Ancestor(ancestor, term),
                             grain @ (Grain::Node | Grain::Group(_)),
                         ) if index == 0 && term == first => {
-                            result.gather(&self.list_ancestors(*ancestor, grain))
+                            self.gather_ancestors(&result, *ancestor, grain)
                         }
                         _ => self.evaluate_numbers(operand, context)?,
                     };
@@ -186,9 +186,12 @@ impl<'a> Evaluator<'a> {
             (Term::Aggregate { function, argument, comparisons }, _) => {
                 self.aggregate(*function, argument.as_deref(), comparisons, context)?
             }
-            (Term::Ancestor(ancestor, operand), grain) => {
-                self.evaluate(operand, context)?.gather(&self.list_ancestors(*ancestor, grain))
-            }
+            (Term::Ancestor(ancestor, operand), grain) => match self.evaluate(operand, context)? {
+                Vector::Numbers(numbers) => {
+                    self.gather_ancestors(&numbers, *ancestor, grain).into()
+                }
+                values => values.gather(&self.list_ancestors(*ancestor, grain)),
+            },
             (_, Grain::Group(groups)) => {
                 let values = self.evaluate(term, node_context)?;
                 self.check_grouped_cell(term, &values)?;
@@ -239,6 +242,18 @@ impl<'a> Evaluator<'a> {
             counts[parent as usize] += 1;
         }
         counts
+    }
+
+    fn gather_ancestors(
+        &self,
+        numbers: &NumberVector<'a>,
+        ancestor: Ancestor,
+        grain: Grain<'_>,
+    ) -> NumberVector<'a> {
+        match ancestor {
+            Ancestor::Parent => numbers.gather_parents(self.get_shape(grain)),
+            Ancestor::AtDepth(_) => numbers.gather(&self.list_ancestors(ancestor, grain)),
+        }
     }
 
     /// For each node or pair, that ancestor or [`NONE`].

@@ -5,6 +5,7 @@ use std::ops::Add;
 
 use rust_decimal::Decimal;
 
+use super::shape::Shape;
 use crate::dataset::{MISSING, NumberBuffer, NumericColumn, Unit};
 use crate::fixed_point::{MAX_SCALE, Precision, Units, gather_or, rescale};
 use crate::number::Number;
@@ -157,7 +158,7 @@ impl<'a> NumberVector<'a> {
         let precision = Precision { scale, max_magnitude };
         if scale > MAX_SCALE || max_magnitude > MAX_EXACT_MAGNITUDE {
             let wide = Self::new(Elements::Wide(units.into()), precision);
-            return Self::from_floats(wide.to_floats().into_owned());
+            return Self::from_floats(wide.into_floats());
         }
         if !precision.is_narrow() {
             return Self::new(Elements::Wide(units.into()), precision);
@@ -201,6 +202,13 @@ impl<'a> NumberVector<'a> {
         let elements =
             map_slice!(&self.elements, values => gather_or(values, indexes, Element::MISSING));
         self.with_elements(elements)
+    }
+
+    /// The value at each index's parent, which is missing for a root.
+    pub fn gather_parents(&self, shape: &Shape<'_>) -> Self {
+        self.with_elements(
+            map_slice!(&self.elements, values => shape.gather_parents(values, Element::MISSING)),
+        )
     }
 
     /// Whether each value is not missing.
@@ -249,6 +257,13 @@ impl<'a> NumberVector<'a> {
             _ => {
                 parallel::map_indexes(self.len(), |index| convert(index).unwrap_or(f64::NAN)).into()
             }
+        }
+    }
+
+    pub fn into_floats(self) -> Vec<f64> {
+        match self.elements {
+            Elements::Float(values) => values.into_owned(),
+            _ => self.to_floats().into_owned(),
         }
     }
 

@@ -212,6 +212,15 @@ impl<'a> Origin<'a> {
         }
     }
 
+    pub fn list_indexes(&self) -> Cow<'a, [u32]> {
+        match self {
+            Self::Node(view, _) if view.source.row_count() == self.len() => {
+                view.source.list_rows().into()
+            }
+            _ => (0..self.len() as u32).collect(),
+        }
+    }
+
     pub fn build_column(self, header: &str, indexes: RowNodes<'a>) -> Result<Column<'a>> {
         let column_type = match self {
             Self::Node(view, Attribute::Id) => {

@@ -1,101 +1,12 @@
 //! Folds values over a forest in the order of its nodes, whatever that order is.
 
 use std::borrow::Cow;
-use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use crate::dataset::{NONE, Topology};
+use super::fold_index::FoldIndex;
+use crate::dataset::NONE;
 use crate::fixed_point::gather_or;
 use crate::parallel;
-
-/// A smaller fold does not pay for a second thread and a second array of slots.
-const MIN_SPLIT_NODE_COUNT: usize = 1 << 18;
-
-/// The internal nodes of a forest, numbered by *slot*. A fold reads the nodes in sequence, and its
-/// random accesses go to the much smaller array of slots.
-pub struct FoldIndex {
-    /// For each node. A root has the slot after the last.
-    parent_slots: Vec<u32>,
-    /// The node of each slot, ascending.
-    internal_nodes: Vec<u32>,
-    slot_topology: Topology,
-}
-
-impl FoldIndex {
-    fn new(parents: &[u32]) -> Self {
-        let node_count = parents.len();
-        let mut is_internal = vec![false; node_count + 1];
-        for &parent in parents {
-            is_internal[(parent as usize).min(node_count)] = true;
-        }
-        // The spare entry lets the loop append without a branch.
-        let mut internal_nodes = vec![0; node_count + 1];
-        let mut slot_count = 0;
-        let assign_slot = |(node, &is_internal): (usize, &bool)| {
-            internal_nodes[slot_count as usize] = node as u32;
-            slot_count += u32::from(is_internal);
-            slot_count.wrapping_sub(1)
-        };
-        let slots: Vec<u32> =
-            is_internal[..node_count].iter().enumerate().map(assign_slot).collect();
-        internal_nodes.truncate(slot_count as usize);
-        internal_nodes.shrink_to_fit();
-        let parent_slots = gather_or(&slots, parents, slot_count);
-        let get_parent_slot =
-            |&node: &u32| Some(parent_slots[node as usize]).filter(|&slot| slot != slot_count);
-        let slot_parents = internal_nodes.iter().map(|node| get_parent_slot(node).unwrap_or(NONE));
-        let slot_topology = Topology::new(slot_parents.collect()).expect("a forest has no cycle");
-        Self { parent_slots, internal_nodes, slot_topology }
-    }
-
-    fn fold_up<T: Copy + Send + Sync>(
-        &self,
-        values: &mut [T],
-        identity: T,
-        merge: impl Fn(T, T) -> T + Sync,
-    ) {
-        let merge_children = |nodes: Range<usize>| {
-            let mut below = vec![identity; self.internal_nodes.len() + 1];
-            for (&value, &slot) in values[nodes.clone()].iter().zip(&self.parent_slots[nodes]) {
-                below[slot as usize] = merge(below[slot as usize], value);
-            }
-            below
-        };
-        let node_count = values.len();
-        // Always two parts, so that the rounding of floats does not depend on the number of cores.
-        let mut below = if node_count < MIN_SPLIT_NODE_COUNT {
-            merge_children(0..node_count)
-        } else {
-            let (mut first, second) = parallel::join(
-                node_count,
-                || merge_children(0..node_count / 2),
-                || merge_children(node_count / 2..node_count),
-            );
-            first.iter_mut().zip(second).for_each(|(first, second)| *first = merge(*first, second));
-            first
-        };
-        self.slot_topology.fold_up(&mut below, |parent, child| *parent = merge(*parent, child));
-        for (&node, &below) in self.internal_nodes.iter().zip(&below) {
-            values[node as usize] = merge(values[node as usize], below);
-        }
-    }
-
-    fn fold_down<T: Copy + Send + Sync>(
-        &self,
-        values: &mut [T],
-        identity: T,
-        merge: impl Fn(T, T) -> T + Sync,
-    ) {
-        let own_values = self.internal_nodes.iter().map(|&node| values[node as usize]);
-        let mut above: Vec<T> = own_values.chain([identity]).collect();
-        self.slot_topology.fold_down(&mut above, |own, parent| *own = merge(*own, parent));
-        parallel::map_row_slices(values, |start, values| {
-            for (value, &slot) in values.iter_mut().zip(&self.parent_slots[start..]) {
-                *value = merge(*value, above[slot as usize]);
-            }
-        });
-    }
-}
 
 /// One forest, or several copies of it in sequence. An *index* is a node of one copy.
 pub struct Shape<'a> {
@@ -131,8 +42,28 @@ impl<'a> Shape<'a> {
         (0..self.copy_count).flat_map(shift_parents).collect()
     }
 
-    fn visit_copies<T: Send>(&self, values: &mut [T], visit: impl Fn(&FoldIndex, &mut [T]) + Sync) {
-        let index = self.fold_index.get_or_init(|| FoldIndex::new(&self.parents));
+    fn get_fold_index(&self) -> &FoldIndex {
+        self.fold_index.get_or_init(|| FoldIndex::new(&self.parents))
+    }
+
+    /// The value of each index's parent, or `missing` for a root.
+    pub fn gather_parents<T: Copy + Default + Send + Sync>(
+        &self,
+        values: &[T],
+        missing: T,
+    ) -> Vec<T> {
+        match self.fold_index.get() {
+            Some(index) if self.copy_count == 1 => index.gather_parents(values, missing),
+            _ => gather_or(values, &self.list_parents(), missing),
+        }
+    }
+
+    fn visit_copies<T: Send>(
+        &self,
+        values: &mut [T],
+        visit: &(dyn Fn(&FoldIndex, &mut [T]) + Sync),
+    ) {
+        let index = self.get_fold_index();
         let node_count = self.parents.len().max(1);
         let tasks = values.chunks_mut(parallel::ROWS_PER_TASK.next_multiple_of(node_count));
         parallel::map_parallel(tasks, |values| {
@@ -147,7 +78,7 @@ impl<'a> Shape<'a> {
         identity: T,
         merge: impl Fn(T, T) -> T + Sync,
     ) -> Vec<T> {
-        self.visit_copies(&mut values, |index, copy| index.fold_up(copy, identity, &merge));
+        self.visit_copies(&mut values, &|index, copy| index.fold_up(copy, identity, &merge));
         values
     }
 
@@ -159,7 +90,7 @@ impl<'a> Shape<'a> {
         identity: T,
         merge: impl Fn(T, T) -> T + Sync,
     ) -> Vec<T> {
-        self.visit_copies(&mut values, |index, copy| index.fold_down(copy, identity, &merge));
+        self.visit_copies(&mut values, &|index, copy| index.fold_down(copy, identity, &merge));
         values
     }
 

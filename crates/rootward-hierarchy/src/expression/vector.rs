@@ -219,8 +219,7 @@ impl<'a> Vector<'a> {
         match self {
             Self::Numbers(numbers) => Ok(numbers.into_column(header)),
             Self::Lookup(Lookup { origin, indexes }) => {
-                let list_all = || share_nodes(Vec::from_iter(0..origin.len() as u32));
-                let indexes = indexes.unwrap_or_else(list_all);
+                let indexes = indexes.unwrap_or_else(|| share_nodes(origin.list_indexes()));
                 origin.build_column(header, indexes)
             }
         }

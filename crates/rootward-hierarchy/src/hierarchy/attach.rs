@@ -246,8 +246,9 @@ impl View {
     fn link_rows(&self, keys: &Cells, known: Option<Vec<u32>>) -> Vec<u32> {
         let mut nodes = known.unwrap_or_else(|| {
             let mut nodes = self.source.dataset.find_ids(keys);
-            for node in nodes.iter_mut().filter(|_| self.is_reshaped) {
-                *node = if *node != NONE && self.contains_index(*node) { *node } else { NONE };
+            if self.is_reshaped {
+                let is_removed = |node: &&mut u32| **node != NONE && !self.contains_index(**node);
+                nodes.iter_mut().filter(is_removed).for_each(|node| *node = NONE);
             }
             nodes
         });

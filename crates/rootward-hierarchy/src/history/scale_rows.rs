@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::expression::DetailRows;
 use crate::fixed_point::{MAX_SCALE, Precision};
 use crate::parallel;
+use crate::sort::sort_by_key;
 use crate::view::View;
 
 /// Returns the cells of nodes, and those of rows. `rows` ascend, and `None` stands for those of the
@@ -53,7 +54,7 @@ pub fn plan_row_scale(
     let changed_nodes = parallel::filter_indexes(sums.len(), |node| is_changed[node as usize]);
     let get_cell = |node: u32| (node, sums.get_number(node as usize, precision.scale).into());
     node_cells.extend(changed_nodes.into_iter().map(get_cell));
-    node_cells.sort_by_key(|cell| cell.0);
+    sort_by_key(&mut node_cells, |cell| cell.0);
     let cells = products.into_iter().map(|(row, product)| (row, product.into())).collect();
     Ok((prepare_write(view, column, node_cells), ColumnWrite { column, cells, precision }))
 }

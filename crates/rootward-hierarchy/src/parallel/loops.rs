@@ -52,6 +52,19 @@ pub fn zip_items<A: Copy + Sync, B: Copy + Sync, T: Clone + Default + Send>(
     results
 }
 
+/// Replaces each of `items` with `combine(item, other)`. The slices have one length.
+pub fn update_items<T: Copy + Send + Sync>(
+    items: &mut [T],
+    others: &[T],
+    combine: impl Fn(T, T) -> T + Sync,
+) {
+    map_row_slices(items, |start, slice| {
+        for (item, &other) in slice.iter_mut().zip(&others[start..]) {
+            *item = combine(*item, other);
+        }
+    });
+}
+
 pub fn gather<T: Copy + Default + Send + Sync>(items: &[T], indexes: &[u32]) -> Vec<T> {
     map_items(indexes, move |index| items[index as usize])
 }

@@ -7,6 +7,6 @@ mod ordered_writer;
 pub use fork_join::{ROWS_PER_TASK, map_parallel, map_row_ranges, map_row_slices};
 pub use loops::{
     filter_indexes, filter_rows, gather, join, map_indexes, map_items, map_tasks, sort_unstable_by,
-    zip_items,
+    update_items, zip_items,
 };
 pub use ordered_writer::write_in_order;

@@ -11,6 +11,7 @@ use crate::analysis::Totals;
 use crate::dataset::NONE;
 use crate::error::Result;
 use crate::number::Number;
+use crate::sort::sort_by_key;
 
 /// Levels of boxes where no depth is given.
 const DEFAULT_LEVEL_COUNT: usize = 5;
@@ -142,7 +143,7 @@ impl<'a> LayoutBuilder<'a> {
             }
             index += 1;
         }
-        negatives.sort_by_key(|part| part.1);
+        sort_by_key(&mut negatives, |part| part.1);
         let negatives = negatives.into_iter().map(|part| self.build_amount(part));
         layout.negatives = negatives.collect::<Result<_>>()?;
         Ok(layout)

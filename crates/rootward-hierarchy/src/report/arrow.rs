@@ -1,5 +1,6 @@
 //! Converts a report to Arrow record batches.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use arrow_array::builder::LargeStringBuilder;
@@ -8,26 +9,25 @@ use arrow_array::{Array, ArrayRef, Decimal128Array, Float64Array, Int64Array, Re
 use arrow_buffer::{BooleanBuffer, NullBuffer};
 use arrow_schema::{DECIMAL128_MAX_PRECISION, Field, FieldRef, Schema};
 
+use super::stored::StoredUnits;
 use super::table::{Column, Report, ValueKind, Values};
 use crate::arrow::build_array;
 use crate::dataset::MISSING;
-use crate::fixed_point::Units;
-use crate::parallel::{map_indexes, map_row_ranges};
+use crate::parallel::{map_indexes, map_row_ranges, map_tasks};
 use crate::value::{ColumnType, Value};
 
 /// The metadata key of a decimal column that came from no Arrow decimals, but from text, JSON or a
 /// workbook. A frame may turn it into floats.
 pub const PARSED_DECIMAL_KEY: &str = "rootward.parsed_decimal";
 
+const MIN_PARALLEL_COLUMN_COUNT: usize = 8;
+
 impl Report<'_> {
     /// Converts the table to one or more record batches, on every core. Cells of an Arrow column
-    /// keep its type. A column that is whole and unchanged is shared, and computed numbers are
-    /// moved; any other column takes time linear in its length.
+    /// keep its type. A column that is whole and unchanged is shared, and so are computed
+    /// numbers; any other column takes time linear in its length.
     pub fn into_record_batches(self) -> Vec<RecordBatch> {
-        let row_count = self.row_count();
-        let headers = self.unique_headers().to_vec();
-        let columns = self.into_columns().into_iter().map(|column| column.into_arrow(row_count));
-        build_batches(&headers, columns.collect(), row_count)
+        self.to_record_batches()
     }
 
     /// About how many bytes [`into_record_batches`](Self::into_record_batches) allocates for text,
@@ -53,8 +53,15 @@ impl Report<'_> {
     }
 
     pub(super) fn to_record_batches(&self) -> Vec<RecordBatch> {
-        let columns = self.columns().iter().map(|column| column.to_arrow(self.row_count()));
-        build_batches(self.unique_headers(), columns.collect(), self.row_count())
+        let row_count = self.row_count();
+        let columns = self.columns();
+        let convert = |index: usize| columns[index].to_arrow(row_count);
+        // A few columns are each converted on every core.
+        let columns = match columns.len() {
+            ..MIN_PARALLEL_COLUMN_COUNT => (0..columns.len()).map(convert).collect(),
+            count => map_tasks(row_count.saturating_mul(count), count, convert),
+        };
+        build_batches(self.unique_headers(), columns, row_count)
     }
 }
 
@@ -107,16 +114,6 @@ fn split_into_batches(
 }
 
 impl Column<'_> {
-    fn into_arrow(self, row_count: usize) -> (FieldRef, Vec<ArrayRef>) {
-        let scale = self.scale();
-        match self.values {
-            Values::Stored(units) if self.gather_arrow.is_none() => {
-                describe_arrays(vec![convert_units(units, scale)])
-            }
-            _ => self.to_arrow(row_count),
-        }
-    }
-
     fn to_arrow(&self, row_count: usize) -> (FieldRef, Vec<ArrayRef>) {
         if let Some(gather) = &self.gather_arrow {
             return gather();
@@ -124,7 +121,10 @@ impl Column<'_> {
         describe_arrays(match (&self.values, self.kind) {
             (Values::Stored(units), _) => vec![convert_units(units.clone(), self.scale())],
             (Values::Lookup(get_units), _) => {
-                vec![convert_units(Units::Wide(map_indexes(row_count, get_units)), self.scale())]
+                vec![convert_units(
+                    StoredUnits::Wide(map_indexes(row_count, get_units).into()),
+                    self.scale(),
+                )]
             }
             (_, ValueKind::Node { is_integer: false } | ValueKind::Text) => {
                 self.collect_texts(row_count)
@@ -151,7 +151,7 @@ impl Column<'_> {
     }
 
     fn collect_texts(&self, row_count: usize) -> Vec<ArrayRef> {
-        let collect = |rows: std::ops::Range<usize>| -> ArrayRef {
+        let collect = |rows: Range<usize>| -> ArrayRef {
             let mut builder = LargeStringBuilder::with_capacity(rows.len(), 16 * rows.len());
             for row in rows {
                 match self.get(row) {
@@ -178,30 +178,36 @@ fn build_nulls<T: Copy + Sync>(
     values: &[T],
     is_present: impl Fn(T) -> bool + Sync,
 ) -> Option<NullBuffer> {
-    let has_all = |block: &[T]| block.iter().fold(true, |all, &value| all & is_present(value));
-    let collect =
-        || BooleanBuffer::collect_bool(values.len(), |row| is_present(values[row])).into();
-    let are_complete = map_row_ranges(values.len(), |rows| values[rows].chunks(1024).all(has_all));
-    are_complete.contains(&false).then(collect)
+    let pack_word = |block: &[T]| {
+        if block.iter().fold(true, |all, &value| all & is_present(value)) {
+            return u64::MAX;
+        }
+        block.iter().rfold(0, |word, &value| word << 1 | u64::from(is_present(value))).to_le()
+    };
+    let pack_range =
+        |rows: Range<usize>| Vec::from_iter(values[rows].chunks(u64::BITS as usize).map(pack_word));
+    let words = map_row_ranges(values.len(), pack_range).concat();
+    let nulls = NullBuffer::new(BooleanBuffer::new(words.into(), 0, values.len()));
+    (nulls.null_count() > 0).then_some(nulls)
 }
 
-fn convert_units(units: Units, scale: u32) -> ArrayRef {
+fn convert_units(units: StoredUnits, scale: u32) -> ArrayRef {
     match units {
-        Units::Narrow(units) => {
+        StoredUnits::Narrow(units) => {
             let nulls = build_nulls(&units, |units| units != MISSING);
-            let integers = Int64Array::new(units.into(), nulls);
+            let integers = Int64Array::new(units, nulls);
             match scale {
                 0 => Arc::new(integers),
                 _ => convert_wide_units(integers.unary(i128::from), scale),
             }
         }
-        Units::Wide(units) => {
+        StoredUnits::Wide(units) => {
             let nulls = build_nulls(&units, |units| units != i128::MIN);
-            convert_wide_units(Decimal128Array::new(units.into(), nulls), scale)
+            convert_wide_units(Decimal128Array::new(units, nulls), scale)
         }
-        Units::Float(floats) => {
+        StoredUnits::Float(floats) => {
             let nulls = build_nulls(&floats, |value| !value.is_nan());
-            Arc::new(Float64Array::new(floats.into(), nulls))
+            Arc::new(Float64Array::new(floats, nulls))
         }
     }
 }

@@ -7,6 +7,7 @@ mod headers;
 #[cfg(feature = "parquet")]
 mod parquet;
 mod row_outline;
+mod stored;
 mod table;
 #[cfg(feature = "xlsx")]
 mod workbook;

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::io::{self, Write};
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use arrow_array::ArrayRef;
@@ -10,6 +11,7 @@ use rust_decimal::Decimal;
 
 use super::headers::number_headers;
 use super::row_outline::RowOutline;
+use super::stored::StoredUnits;
 use crate::fixed_point::Units;
 use crate::parallel;
 use crate::value::{ColumnType, Value, append_json_string, append_units};
@@ -51,7 +53,7 @@ pub(crate) type RowFunction<'a, T> = Box<dyn Fn(usize) -> T + Send + Sync + 'a>;
 pub(crate) type ArrowFunction<'a> = Box<dyn Fn() -> (FieldRef, Vec<ArrayRef>) + Send + Sync + 'a>;
 
 pub(crate) enum Values<'a> {
-    Stored(Units),
+    Stored(StoredUnits),
     /// Units that are never missing.
     Lookup(RowFunction<'a, i128>),
     Computed(RowFunction<'a, Value<'a>>),
@@ -97,7 +99,7 @@ impl<'a> Column<'a> {
         Self {
             header: header.into(),
             kind,
-            values: Values::Stored(units),
+            values: Values::Stored(units.into()),
             labels: None,
             gather_arrow: None,
         }
@@ -122,6 +124,19 @@ impl<'a> Column<'a> {
         Self::from_units(header, ValueKind::Count, Units::Narrow(counts))
     }
 
+    /// A column that shares some rows of this one, if it stores its numbers.
+    pub(crate) fn share_rows(&self, header: &str, rows: Range<usize>) -> Option<Self> {
+        let Values::Stored(units) = &self.values else { return None };
+        let values = Values::Stored(units.slice(rows));
+        Some(Self {
+            header: header.into(),
+            kind: self.kind,
+            values,
+            labels: None,
+            gather_arrow: None,
+        })
+    }
+
     /// The header. O(1).
     pub fn header(&self) -> &str {
         &self.header
@@ -140,7 +155,7 @@ impl<'a> Column<'a> {
     pub fn get(&self, row: usize) -> Value<'a> {
         let units = match &self.values {
             Values::Computed(get_value) => return get_value(row),
-            Values::Stored(Units::Float(floats)) => {
+            Values::Stored(StoredUnits::Float(floats)) => {
                 return crate::Number::from_float(floats[row]).into();
             }
             Values::Stored(units) => units.get(row),
@@ -170,11 +185,11 @@ impl<'a> Column<'a> {
         self.labels.as_ref()?(row)
     }
 
-    /// Takes the values without a copy if they are stored as 64-bit units of the kind's scale, in
-    /// which `i64::MIN` is missing. Otherwise returns the column. O(1).
+    /// Takes the values if they are stored as 64-bit units of the kind's scale, in which
+    /// `i64::MIN` is missing. Otherwise returns the column. O(1), or O(rows) in a pivot.
     pub fn into_units(self) -> Result<Vec<i64>, Self> {
         match self.values {
-            Values::Stored(Units::Narrow(units)) => Ok(units),
+            Values::Stored(StoredUnits::Narrow(units)) => Ok(units.into()),
             _ => Err(self),
         }
     }

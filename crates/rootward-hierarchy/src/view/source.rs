@@ -32,6 +32,7 @@ pub struct Source {
     pub name_column: usize,
     /// Of the file's parents.
     pub fold_index: Arc<OnceLock<FoldIndex>>,
+    rows: OnceLock<Vec<u32>>,
     sizes: OnceLock<Vec<u32>>,
     locations: OnceLock<Vec<NodeLocation>>,
     preorder: OnceLock<Preorder>,
@@ -56,6 +57,7 @@ impl Source {
             },
             name_column: dataset.name_column.unwrap_or(column_count + 1),
             fold_index: Arc::default(),
+            rows: OnceLock::new(),
             sizes: OnceLock::new(),
             locations: OnceLock::new(),
             preorder: OnceLock::new(),
@@ -199,6 +201,11 @@ impl Source {
     #[inline]
     fn get_part(&self, node: u32) -> Cow<'_, str> {
         if self.has_ids() { self.get_name(node) } else { self.get_cell(node, self.key_column) }
+    }
+
+    /// The number of each row, for the reports that have all of them in order.
+    pub fn list_rows(&self) -> &[u32] {
+        self.rows.get_or_init(|| (0..self.row_count() as u32).collect())
     }
 
     pub fn sizes(&self) -> &[u32] {

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::state::View;
 use crate::parallel;
+use crate::sort::sort_by_key;
 
 const MAX_SUGGESTIONS: usize = 3;
 /// A low limit lets [`Pattern`] reject most candidates without computing a distance.
@@ -39,7 +40,7 @@ impl View {
             nearest
         };
         let mut nearest = parallel::map_row_ranges(self.index_count, search).concat();
-        nearest.sort();
+        sort_by_key(&mut nearest, Clone::clone);
         let min_distance = nearest.first().map(|found| found.0);
         let mut suggestions = Vec::new();
         for (distance, node, candidate) in nearest {

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::metadata::{EntryType, Metadata};
 use super::platform::{Directory, DirectoryPath, Entry};
 use super::work_stack::run_tasks;
+use crate::sort::sort_by_key;
 use crate::text::append_escaped_bytes;
 
 /// A larger directory is split into tasks of this many entries.
@@ -70,7 +71,7 @@ pub fn scan_directories(
     let root_batch = scanner.list_directory(0, root, &mut tasks);
     let mut batches = run_tasks(tasks, |task, new_tasks| scanner.run_task(task, new_tasks));
     batches.push(root_batch);
-    batches.sort_unstable_by_key(|batch| (batch.directory_id, batch.first_entry));
+    sort_by_key(&mut batches, |batch| (batch.directory_id, batch.first_entry));
     batches
 }
 

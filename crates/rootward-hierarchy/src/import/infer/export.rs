@@ -7,6 +7,7 @@ use crate::diagnostics::ImportError;
 use crate::import::link::LinkedRows;
 use crate::import::options::ReadOptions;
 use crate::import::roles::ColumnRoles;
+use crate::sort::sort_by_key;
 
 const LEGACY_HEADERS: [&str; 7] = ["id", "parent", "name", "weight", "marked", "size", "total"];
 const MAX_LINK_ATTEMPTS: usize = 64;
@@ -100,14 +101,14 @@ impl DerivedColumns {
             id.is_none_or(|id| id == column) && ids.windows(2).all(|pair| pair[0] != pair[1])
         };
         let mut ids: Vec<usize> = (0..self.size_column.min(256)).filter(is_id).collect();
-        ids.sort_by_key(|&column| {
+        sort_by_key(&mut ids, |&column| {
             (profile.headers[column].is_row_index(), !profile.headers[column].is_id())
         });
         let is_parent = |&column: &usize| {
             parent.is_none_or(|parent| parent == column) && table.cells(column).get(root).is_empty()
         };
         let mut parents: Vec<usize> = (0..self.size_column).filter(is_parent).collect();
-        parents.sort_by_key(|&column| !profile.headers[column].is_parent());
+        sort_by_key(&mut parents, |&column| !profile.headers[column].is_parent());
         let pairs = parents.iter().flat_map(|&parent| ids.iter().map(move |&id| (id, parent)));
         for (id, parent) in pairs.filter(|(id, parent)| id != parent).take(MAX_LINK_ATTEMPTS) {
             let pair = IdPair::link(profile, id, parent)?;

@@ -5,6 +5,7 @@ use crate::diagnostics::{ImportError, OptionSuggestion};
 use crate::import::collector::build_ambiguity_error;
 use crate::import::link::ids::IdLinks;
 use crate::import::link::trim_cells;
+use crate::sort::sort_by_key;
 
 /// Bounds the cost of inference, since each attempt links every row.
 const MAX_ATTEMPTS: usize = 8;
@@ -77,7 +78,7 @@ fn rank_id_columns(profile: &Profile, parent: usize) -> Vec<(Rank, usize)> {
     if ranked.iter().any(|&(rank, _)| rank >= Rank::IdHeader) {
         ranked.retain(|&(rank, _)| rank > Rank::RowIndex);
     }
-    ranked.sort_by_key(|&(rank, column)| (std::cmp::Reverse(rank), column));
+    sort_by_key(&mut ranked, |&(rank, column)| (std::cmp::Reverse(rank), column));
     ranked
 }
 

@@ -11,12 +11,13 @@ use crate::import::collector::build_ambiguity_error;
 use crate::import::options::EmptyLevels;
 use crate::import::total_label::parse_total_label;
 use crate::parallel::filter_rows;
+use crate::sort::sort_by_key;
 
 /// The columns with headers such as "Level 2", in the order of their numbers, if there are several.
 pub fn find_level_columns(profile: &Profile) -> Option<Vec<usize>> {
     let find_number = |column: usize| Some((profile.headers[column].level_number()?, column));
     let mut numbered: Vec<_> = profile.columns().filter_map(find_number).collect();
-    numbered.sort_unstable();
+    sort_by_key(&mut numbered, |entry| entry.0);
     (numbered.len() > 1).then(|| numbered.into_iter().map(|(_, column)| column).collect())
 }
 

@@ -9,6 +9,7 @@ use crate::import::collector::{build_ambiguity_error, build_format_error};
 use crate::import::link::preorder::parse_depth;
 use crate::import::resolve::format_headers;
 use crate::import::roles::select_levels;
+use crate::sort::sort_by_key;
 
 /// Whether the header says so, and the numbers could be the depths of rows in preorder.
 fn has_depths(profile: &Profile, column: usize) -> bool {
@@ -32,7 +33,7 @@ pub fn may_be_preorder(profile: &Profile) -> bool {
 /// Reads two columns that share values as a bill of materials, whose parts may repeat.
 fn suggest_edge_list(profile: &Profile, first: usize, second: usize) -> Option<OptionSuggestion> {
     let mut columns = [first, second];
-    columns.sort_by_cached_key(|&column| profile.count_values(column).0);
+    sort_by_key(&mut columns, |&column| profile.count_values(column).0);
     let [parents, ids] = columns.map(|column| profile.sample_values(column));
     let [parent, id] = columns.map(|column| profile.table.format_column(column));
     let links = OptionSuggestion::new("id", id).with_text("parent", parent);
@@ -78,7 +79,7 @@ pub fn build_layout_error(profile: &Profile, pairs: &[IdPair]) -> ImportError {
     if suggestions.is_empty() && text_columns.len() > 1 {
         suggestions.extend(suggest_edge_list(profile, text_columns[0], text_columns[1]));
         // An outer level has fewer labels than those that nest in it.
-        text_columns.sort_by_cached_key(|&column| profile.count_values(column).0);
+        sort_by_key(&mut text_columns, |&column| profile.count_values(column).0);
         suggestions.push(select_levels(table, &text_columns).with_effect("if those are levels"));
     }
     let text = format!("cannot tell which of the columns {} give the tree", format_headers(table));

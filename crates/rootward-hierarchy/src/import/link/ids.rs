@@ -67,7 +67,7 @@ fn find_formatted_id(index: &IdIndex, id: &str) -> Option<u32> {
 impl IdLinks {
     pub fn new(ids: &Cells, parent_ids: &Cells) -> Self {
         let index = IdIndex::new(ids);
-        let (mut parents, unresolved_rows) = index.find_all(parent_ids);
+        let (mut parents, unresolved_rows) = index.find_parents(parent_ids);
         let (mut orphans, mut self_parents, mut marked_root_count) = (Vec::new(), Vec::new(), 0);
         for row in unresolved_rows {
             let id = parent_ids.get(row as usize);

@@ -8,7 +8,9 @@ use super::ids::{find_empty_ids, report_invalid_ids};
 use super::linked_rows::{LinkedRows, build_tree_error};
 use super::path_keys::{NodeIndex, PREFETCH_DISTANCE, PathHasher, PathKey};
 use super::trim::trim_cells;
-use crate::dataset::{Cells, CellsBuilder, DecimalMark, IdIndex, NONE, Table, parse_decimal};
+use crate::dataset::{
+    Cells, CellsBuilder, DecimalMark, IdIndex, MISSING, NONE, Table, parse_decimal,
+};
 use crate::diagnostics::{ImportError, build_option_error};
 use crate::import::collector::Diagnostics;
 use crate::import::roles::{DepthSource, NodeKey};
@@ -35,6 +37,28 @@ fn measure_indentation(cell: &str) -> i64 {
     })
 }
 
+#[inline]
+fn read_depth(
+    table: &Table,
+    source: DepthSource,
+    nesting_depths: &[u32],
+    row: usize,
+) -> Option<i64> {
+    match source {
+        DepthSource::Nesting | DepthSource::Sections(_) => {
+            nesting_depths.get(row).copied().map(i64::from)
+        }
+        DepthSource::Column(column) => {
+            let cells = table.cells(column);
+            let is_depth = |depth: &i64| u32::try_from(*depth).is_ok();
+            cells.get_integer(row).filter(is_depth).or_else(|| parse_depth(&cells.get(row)))
+        }
+        DepthSource::Indentation(column) => Some(table.cells(column).get(row))
+            .filter(|cell| !cell.trim_end().is_empty())
+            .map(|cell| measure_indentation(&cell)),
+    }
+}
+
 pub fn link_preorder(
     table: &Table,
     source: DepthSource,
@@ -49,21 +73,9 @@ pub fn link_preorder(
     let mut parents = Vec::with_capacity(table.row_count());
     // The depth and the row of each node on the path to the previous row.
     let mut ancestors: Vec<(i64, u32)> = Vec::new();
-    for row in 0..table.row_count() {
-        let depth = match source {
-            DepthSource::Nesting | DepthSource::Sections(_) => {
-                nesting_depths.get(row).copied().map(i64::from)
-            }
-            DepthSource::Column(column) => {
-                let cells = table.cells(column);
-                let is_depth = |depth: &i64| u32::try_from(*depth).is_ok();
-                cells.get_integer(row).filter(is_depth).or_else(|| parse_depth(&cells.get(row)))
-            }
-            DepthSource::Indentation(column) => Some(table.cells(column).get(row))
-                .filter(|cell| !cell.trim_end().is_empty())
-                .map(|cell| measure_indentation(&cell)),
-        };
-        let Some(depth) = depth else {
+    let read_depth = |row| read_depth(table, source, nesting_depths, row).unwrap_or(MISSING);
+    for (row, depth) in map_indexes(table.row_count(), read_depth).into_iter().enumerate() {
+        if depth == MISSING {
             let text = || match source {
                 DepthSource::Column(column) => format!(
                     "the depth {} is not a whole number",
@@ -75,7 +87,7 @@ pub fn link_preorder(
             unlabelled_rows.push(row as u32);
             parents.push(NONE);
             continue;
-        };
+        }
         if let (DepthSource::Column(_), Some(&(root_depth, _)), Some(&(previous, _))) =
             (source, ancestors.first(), ancestors.last())
             && (depth < root_depth || depth > previous + 1)

@@ -21,7 +21,7 @@ struct IdGroups {
 impl IdGroups {
     fn new(table: &Table, id: usize, linked: &LinkedRows) -> Self {
         let index = linked.id_index.as_ref().expect("a layout of ids has an index");
-        let indexed_rows = index.find_all(table.cells(id)).0;
+        let indexed_rows = index.find_all(table.cells(id));
         let mut first_rows = Vec::new();
         let mut group_by_row = vec![NONE; table.row_count()];
         for (row, &indexed_row) in indexed_rows.iter().enumerate() {

@@ -15,9 +15,9 @@ pub fn trim_cells(cells: &Cells) -> Result<Option<Cells>, ImportError> {
     {
         return Ok(None);
     }
-    let mut builder = CellsBuilder::default();
+    let mut builder = CellsBuilder::with_capacity(cells.row_count());
     for row in 0..cells.row_count() {
-        builder.push(cells.get(row).trim())?;
+        builder.push(cells.get(row).trim_ascii_start().trim())?;
     }
     Ok(Some(builder.finish()))
 }

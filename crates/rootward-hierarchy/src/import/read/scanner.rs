@@ -13,6 +13,8 @@ pub struct RowScanner<'a> {
     /// A row with this text also takes the general path.
     pub header: &'a [u8],
     pub column_count: usize,
+    /// Whether leading whitespace is part of the first cell, and so no padding.
+    pub has_indentation: bool,
 }
 
 impl RowScanner<'_> {
@@ -40,8 +42,9 @@ impl RowScanner<'_> {
         let stride = self.column_count + 1;
         let (mut row_count, mut row_start) = (0, start);
         let (mut row_index, mut index) = (0, 1);
-        // Whether the byte before the block ends a field, is padding, or is CR.
-        let (mut end_carry, mut space_carry, mut return_carry) = (1, 0, 0);
+        // Whether the byte before the block may precede padding, is padding, or is CR.
+        let (mut end_carry, mut space_carry, mut return_carry) =
+            (u64::from(!self.has_indentation), 0, 0);
         for (block_index, block) in text[start..].as_chunks::<BLOCK_BYTES>().0.iter().enumerate() {
             let block_start = start + block_index * BLOCK_BYTES;
             let bytes = u8x64::from_slice(simd, block);
@@ -50,14 +53,16 @@ impl RowScanner<'_> {
             let delimiters = find_equal(bytes, self.delimiter);
             let field_ends = delimiters | returns | feeds;
             let spaces = bytes.simd_le(u8x64::splat(simd, b' ')).to_bitmask() & !field_ends;
+            let before_padding =
+                if self.has_indentation { delimiters & !feeds } else { field_ends };
             let special = (find_equal(bytes, self.special_bytes[0])
                 | find_equal(bytes, self.special_bytes[1]))
                 & !feeds
-                | spaces & (field_ends << 1 | end_carry)
+                | spaces & (before_padding << 1 | end_carry)
                 | field_ends & (spaces << 1 | space_carry);
             let line_ends = returns | feeds & !(returns << 1 | return_carry);
             (end_carry, space_carry, return_carry) =
-                (field_ends >> 63, spaces >> 63, returns >> 63);
+                (before_padding >> 63, spaces >> 63, returns >> 63);
 
             let before_special = special.wrapping_sub(1) & !special;
             let mut remaining = (delimiters & !feeds | line_ends) & before_special;
@@ -90,8 +95,10 @@ impl RowScanner<'_> {
 
     #[inline(always)]
     fn is_regular(&self, row: &[u8]) -> bool {
+        let is_special = |&byte: &u8| self.is_special_start[usize::from(byte)];
         row.len() >= self.column_count
-            && !self.is_special_start[usize::from(row[0])]
+            && !is_special(&row[0])
+            && !(self.has_indentation && row.trim_ascii_start().first().is_none_or(is_special))
             && (self.header.first() != Some(&row[0]) || self.header != row)
     }
 }

@@ -26,6 +26,7 @@ pub struct ChunkResult {
     pub errors: ErrorList,
     /// Whether a row is short, or a cell would need quotes.
     pub has_irregular_row: bool,
+    /// False if no cell starts or ends with whitespace.
     pub has_padded_cell: bool,
 }
 
@@ -67,6 +68,7 @@ fn build_scanner(dialect: &InputDialect) -> RowScanner<'_> {
         is_special_start,
         header: &dialect.header_text,
         column_count: dialect.headers.len(),
+        has_indentation: dialect.is_indented.first() == Some(&true),
     }
 }
 
@@ -85,6 +87,7 @@ pub fn tokenize_chunk(chunk: Chunk, dialect: &InputDialect) -> ChunkResult {
             if row_count > 0 {
                 result.record_line(line);
                 result.row_count += row_count;
+                result.has_padded_cell |= scanner.has_indentation;
                 line += row_count;
             }
             if start == text.len() {

@@ -10,6 +10,7 @@ use crate::plot::captions::Captions;
 use crate::plot::layout::TileValue;
 use crate::plot::target::TileTarget;
 use crate::plot::typography::Font;
+use crate::sort::sort_by_key;
 use crate::text::format_readable_number;
 
 pub const CARD_WIDTH: f64 = 216.0;
@@ -64,7 +65,7 @@ impl CardBuilder<'_> {
             let mut card =
                 if entry.node == NONE { Card::default() } else { self.build_card(entry)? };
             card.children.clone_from(&entry.shown);
-            card.children.sort_by_key(|&child| {
+            sort_by_key(&mut card.children, |&child| {
                 (self.is_departed(entries[child].node), Reverse(entries[child].total.abs()))
             });
             if entry.has_remainder() {

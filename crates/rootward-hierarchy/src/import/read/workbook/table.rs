@@ -10,6 +10,7 @@ use crate::diagnostics::{ImportError, ImportErrorKind, Location};
 use crate::import::collector::Diagnostics;
 use crate::import::limits::check_cell_count;
 use crate::report::append_quoted;
+use crate::sort::sort_by_key;
 use crate::text::{format_count, quote_text};
 
 /// More rows than the search for a header reads.
@@ -131,7 +132,7 @@ fn convert_to_preorder(levels: &[u8]) -> Vec<u32> {
         subtree_starts.push(start);
     }
     let mut order: Vec<u32> = (0..levels.len() as u32).collect();
-    order.sort_by_key(|&row| (subtree_starts[row as usize], levels[row as usize]));
+    sort_by_key(&mut order, |&row| (subtree_starts[row as usize], levels[row as usize]));
     order
 }
 
