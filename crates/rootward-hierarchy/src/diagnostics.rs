@@ -300,7 +300,9 @@ impl ImportError {
             return format!("{prefix}{output}");
         }
         let error_count = unlisted_count.saturating_add(1 + others.len());
-        output = format!("{prefix}{error_count} errors:\n  {output}");
+        // The parsing of a column stops once the list is full.
+        let bound = if error_count == ErrorList::MAX_LISTED { "at least " } else { "" };
+        output = format!("{prefix}{bound}{error_count} errors:\n  {output}");
         for other in others {
             output += &format!("\n  {}", other.describe(syntax, "; add "));
         }

@@ -130,8 +130,8 @@ fn a_condition_that_would_be_wrong_is_an_error() {
     let statements = "count --where share>6%; count --where parent=1; count --where done=TRUE";
     assert_eq!(run_query(file, "", statements).joined_stdout(), "2 / 2 / 2");
     run_query(file, "", "count --where share>0.06")
-        .assert_error("\"5%\" is not a number in the form of the value");
-    run_query(file, "", "count --where time>5").assert_error("\"9 days\" is not a number");
+        .assert_error("\"5%\" is not written in the same form as \"0.06\"");
+    run_query(file, "", "count --where time>5").assert_error("\"9 days\" is not written");
 }
 
 #[test]

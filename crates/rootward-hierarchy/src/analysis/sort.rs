@@ -34,7 +34,7 @@ pub fn sort_rows<K: Ord + Send>(
             None => missing.push(row),
         }
     }
-    let compare = |a: &(K, u32), b: &(K, u32)| -> Ordering {
+    let compare = &|a: &(K, u32), b: &(K, u32)| -> Ordering {
         let by_key = if is_descending { b.0.cmp(&a.0) } else { a.0.cmp(&b.0) };
         by_key.then(a.1.cmp(&b.1))
     };

@@ -62,7 +62,7 @@ fn encode_by<H: Hash + Eq + Send, S: Ord + Send>(
     let mut sorted: Vec<_> = entries
         .filter_map(|(key, (code, item))| Some((get_sort_key(key, item as usize)?, item, code)))
         .collect();
-    parallel::sort_unstable_by(&mut sorted, Ord::cmp);
+    parallel::sort_unstable_by(&mut sorted, &Ord::cmp);
     let mut representatives = Vec::new();
     for equal_entries in sorted.chunk_by(|a, b| a.0 == b.0) {
         for entry in equal_entries {

@@ -116,11 +116,11 @@ pub fn join<A: Send, B: Send>(
 }
 
 /// Partitions at the median, and sorts the halves side by side.
-pub fn sort_unstable_by<T: Send>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering + Sync) {
+pub fn sort_unstable_by<T: Send>(items: &mut [T], compare: &(impl Fn(&T, &T) -> Ordering + Sync)) {
     let count = items.len();
     if count <= ROWS_PER_TASK {
         return items.sort_unstable_by(compare);
     }
-    let (low, _, high) = items.select_nth_unstable_by(count / 2, &compare);
-    join(count, || low.sort_unstable_by(&compare), || high.sort_unstable_by(&compare));
+    let (low, _, high) = items.select_nth_unstable_by(count / 2, compare);
+    join(count, || low.sort_unstable_by(compare), || high.sort_unstable_by(compare));
 }

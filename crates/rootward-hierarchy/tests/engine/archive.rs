@@ -12,6 +12,9 @@ use crate::format_csv;
 const FORMAT_1: &[u8] = include_bytes!("../data/format-1.rootward");
 const FORMAT_1_CONTENT: &str = include_str!("../data/format-1.txt");
 const FORMAT_1_LISTING: &[u8] = include_bytes!("../data/format-1-listing.rootward");
+/// It has typed Parquet columns, an attached table, an update, a branch and a load.
+const FORMAT_2: &[u8] = include_bytes!("../data/format-2.rootward");
+const FORMAT_2_CONTENT: &str = include_str!("../data/format-2.txt");
 
 fn open_bytes(bytes: &[u8]) -> Result<Hierarchy, Error> {
     Hierarchy::from_archive(Cursor::new(bytes))
@@ -41,6 +44,11 @@ fn edit_entry(name: &str, edit: impl Fn(String) -> String) -> Vec<u8> {
         writer.write_all(if entry_name == name { edit(text) } else { text }.as_bytes()).unwrap();
     }
     writer.finish().unwrap().into_inner()
+}
+
+#[test]
+fn format_2_opens_whole() {
+    assert_eq!(format_history(&open_bytes(FORMAT_2).unwrap()), FORMAT_2_CONTENT);
 }
 
 #[test]

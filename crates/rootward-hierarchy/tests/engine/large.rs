@@ -1,8 +1,15 @@
 //! Inputs that take the parallel paths, and trees too deep for recursion.
 
 use std::fmt::Write;
+use std::sync::Arc;
 
-use rootward_hierarchy::{DiffOptions, Edit, Format, Hierarchy, ReadOptions, RollupOptions};
+use arrow_array::cast::AsArray;
+use arrow_array::types::Int64Type;
+use arrow_array::{ArrayRef, StringViewArray};
+use arrow_schema::{DataType, Field};
+use rootward_hierarchy::{
+    Cells, DiffOptions, Edit, Format, Hierarchy, ReadOptions, RollupOptions, RowOrder, Table,
+};
 
 use crate::format_csv;
 
@@ -79,4 +86,41 @@ fn a_special_cell_is_quoted_or_guarded_at_any_offset_of_a_copied_file() {
             String::from_utf8(exported).unwrap().matches(&format!(",r,1,{written},1,1\n")).count();
         assert_eq!(count, 30_000 / 211, "{cell}");
     }
+}
+
+#[test]
+fn a_shuffled_frame_in_chunks_has_the_totals_of_a_plain_loop() {
+    // Enough for a fold in two parts, and no multiple of a batch or a task.
+    const ROW_COUNT: usize = 270_001;
+    let mut rng = fastrand::Rng::with_seed(1);
+    let parents = Vec::from_iter((0..ROW_COUNT).map(|node| (node > 0).then(|| rng.usize(..node))));
+    let mut totals = Vec::from_iter((0..ROW_COUNT).map(|node| get_weight(node) as i64));
+    for (node, parent) in parents.iter().enumerate().skip(1).rev() {
+        totals[parent.unwrap()] += totals[node];
+    }
+    let mut nodes = Vec::from_iter(0..ROW_COUNT);
+    rng.shuffle(&mut nodes);
+    let build_ids = |get_node: &dyn Fn(usize) -> Option<usize>| {
+        let format_id = |&node: &usize| Some(format!("account {}", get_node(node)?));
+        let build_chunk = |nodes: &[usize]| -> ArrayRef {
+            Arc::new(nodes.iter().map(format_id).collect::<StringViewArray>())
+        };
+        let field = Field::new("", DataType::Utf8View, true);
+        Cells::from_arrow(field.into(), nodes.chunks(100_003).map(build_chunk).collect()).unwrap()
+    };
+    let table = Table::new(vec![
+        ("id".into(), build_ids(&Some)),
+        ("parent".into(), build_ids(&|node| parents[node])),
+        ("weight".into(), Cells::from_integers(nodes.iter().map(|&node| get_weight(node) as i64))),
+    ]);
+    let options = ReadOptions { own: true, ..ReadOptions::default() };
+    let hierarchy = Hierarchy::from_table(table.unwrap(), &options).unwrap().0;
+    let expressions = ["sum()", "parent(sum())"].map(Into::into).into();
+    let options = RollupOptions { expressions, order: RowOrder::Input, ..Default::default() };
+    let batches = hierarchy.rollup(None, &options).unwrap().into_record_batches();
+    let read_column = |index: usize| {
+        batches.iter().flat_map(move |batch| batch.column(index).as_primitive::<Int64Type>())
+    };
+    assert!(read_column(1).eq(nodes.iter().map(|&node| Some(totals[node]))));
+    assert!(read_column(2).eq(nodes.iter().map(|&node| Some(totals[parents[node]?]))));
 }

@@ -153,6 +153,20 @@ fn rows_in_preorder_take_their_depth_from_a_number_or_from_indentation() {
 }
 
 #[test]
+fn indented_rows_of_a_long_file_are_read_as_those_of_a_short_one() {
+    // Each line meets every offset within a block of the vectorized scanner.
+    for name_length in 1..=64 {
+        let name = "n".repeat(name_length);
+        let rows = format!(
+            "{name},1\r\n  a,2\r\n    # a comment\r\n  ----\r\n    b , 3\r\n   ,\r\n  c,4\r\n"
+        );
+        let last = "z".repeat(200);
+        let expected = format!("{name}=1(a=2(b=3) c=4) {last}=5");
+        assert_forest("--indent item --own", format!("item,cost\r\n{rows}{last},5\r\n"), &expected);
+    }
+}
+
+#[test]
 fn a_frame_follows_the_same_rules() {
     let build_table = |parents: [Option<i64>; 3]| {
         let weights = Cells::from_floats([Some(1.5), None, Some(2.25)]);

@@ -133,7 +133,7 @@ fn rank_rows(
     let limit = limit.unwrap_or(usize::MAX);
     // Narrow keys halve the memory that the sort moves.
     let narrow_keys =
-        parallel::map_indexes(row_count, |row| u64::try_from(get_magnitude(row)).ok());
+        parallel::map_indexes(row_count, |row| i64::try_from(get_magnitude(row)).ok());
     if narrow_keys.contains(&None) {
         sort_rows(parallel::map_indexes(row_count, |row| Some(get_magnitude(row))), true, limit)
     } else {

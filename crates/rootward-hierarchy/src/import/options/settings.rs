@@ -172,7 +172,9 @@ impl ReadOptions {
         settings: impl IntoIterator<Item = (impl Into<String>, OptionValue)>,
     ) -> Result<Self, ImportError> {
         let settings = settings.into_iter().filter(|(_, value)| is_set(value));
-        Settings(settings.map(|(name, value)| (name.into(), value)).collect()).build_options()
+        let mut by_name = BTreeMap::new();
+        by_name.extend(settings.map(|(name, value)| (name.into(), value)));
+        Settings(by_name).build_options()
     }
 
     /// These options with `settings` added, such as those of a suggestion. O(length).
