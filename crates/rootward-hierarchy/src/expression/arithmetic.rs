@@ -6,6 +6,12 @@ use crate::dataset::{MISSING, Unit};
 use crate::fixed_point::{MAX_SCALE, Precision, rescale};
 use crate::parallel;
 
+/// Here and in a product, adding 0 turns a negative zero into a positive one.
+#[inline(always)]
+pub fn divide(dividend: f64, divisor: f64) -> f64 {
+    if divisor == 0.0 { f64::NAN } else { dividend / divisor + 0.0 }
+}
+
 impl NumberVector<'_> {
     /// The result is exact if both operands are and it has at most 28 digits, but a quotient is a
     /// float.
@@ -26,8 +32,6 @@ impl NumberVector<'_> {
     fn combine_floats(self, operator: Arithmetic, other: &Self) -> Self {
         let mut results = self.into_floats();
         let (left, right) = (&mut results[..], &other.to_floats()[..]);
-        // Adding 0 turns a negative zero into a positive one.
-        let divide = |a: f64, b: f64| if b == 0.0 { f64::NAN } else { a / b + 0.0 };
         match operator {
             Arithmetic::Add => parallel::update_items(left, right, |a, b| a + b),
             Arithmetic::Subtract => parallel::update_items(left, right, |a, b| a - b),

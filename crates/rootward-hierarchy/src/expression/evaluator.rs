@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
+use super::arithmetic::divide;
 use super::dates::extract_date_part;
 use super::detail_rows::DetailRows;
 use super::frame::Frame;
@@ -12,7 +13,7 @@ use super::origin::Origin;
 use super::reduce::Items;
 use super::selection::Selection;
 use super::shape::Shape;
-use super::term::{Ancestor, Attribute, Term};
+use super::term::{Ancestor, Arithmetic, Attribute, Term};
 use super::vector::Vector;
 use crate::dataset::NONE;
 use crate::error::{Error, Result};
@@ -152,17 +153,16 @@ impl<'a> Evaluator<'a> {
             (Term::Chain(first, rest), _) => {
                 let mut result = self.evaluate_numbers(first, context)?;
                 for (index, (operator, operand)) in rest.iter().enumerate() {
-                    let operand = match (operand, context.grain) {
+                    result = match (operand, context.grain) {
                         // A share reads the same values at an ancestor.
                         (
                             Term::Ancestor(ancestor, term),
                             grain @ (Grain::Node | Grain::Group(_)),
                         ) if index == 0 && term == first => {
-                            self.gather_ancestors(&result, *ancestor, grain)
+                            self.combine_with_ancestors(result, *operator, *ancestor, grain)
                         }
-                        _ => self.evaluate_numbers(operand, context)?,
+                        _ => result.combine(*operator, &self.evaluate_numbers(operand, context)?),
                     };
-                    result = result.combine(*operator, &operand);
                 }
                 result.into()
             }
@@ -186,12 +186,9 @@ impl<'a> Evaluator<'a> {
             (Term::Aggregate { function, argument, comparisons }, _) => {
                 self.aggregate(*function, argument.as_deref(), comparisons, context)?
             }
-            (Term::Ancestor(ancestor, operand), grain) => match self.evaluate(operand, context)? {
-                Vector::Numbers(numbers) => {
-                    self.gather_ancestors(&numbers, *ancestor, grain).into()
-                }
-                values => values.gather(&self.list_ancestors(*ancestor, grain)),
-            },
+            (Term::Ancestor(ancestor, operand), grain) => {
+                self.evaluate(operand, context)?.gather(&self.list_ancestors(*ancestor, grain))
+            }
             (_, Grain::Group(groups)) => {
                 let values = self.evaluate(term, node_context)?;
                 self.check_grouped_cell(term, &values)?;
@@ -244,16 +241,23 @@ impl<'a> Evaluator<'a> {
         counts
     }
 
-    fn gather_ancestors(
+    fn combine_with_ancestors(
         &self,
-        numbers: &NumberVector<'a>,
+        numbers: NumberVector<'a>,
+        operator: Arithmetic,
         ancestor: Ancestor,
         grain: Grain<'_>,
     ) -> NumberVector<'a> {
-        match ancestor {
-            Ancestor::Parent => numbers.gather_parents(self.get_shape(grain)),
-            Ancestor::AtDepth(_) => numbers.gather(&self.list_ancestors(ancestor, grain)),
+        if let (Arithmetic::Divide, Ancestor::Parent) = (operator, ancestor) {
+            let shape = self.get_shape(grain);
+            return NumberVector::from_floats(shape.combine_with_parents(
+                numbers.into_floats(),
+                f64::NAN,
+                divide,
+            ));
         }
+        let operand = numbers.gather(&self.list_ancestors(ancestor, grain));
+        numbers.combine(operator, &operand)
     }
 
     /// For each node or pair, that ancestor or [`NONE`].

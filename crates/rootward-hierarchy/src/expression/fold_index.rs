@@ -7,6 +7,8 @@ use crate::fixed_point::gather_or;
 use crate::parallel;
 
 const PREFETCH_DISTANCE: usize = 16;
+/// This many values stay in the first-level cache.
+const BLOCK_LENGTH: usize = 1024;
 /// A smaller fold does not pay for a second thread and a second array of slots.
 const MIN_SPLIT_NODE_COUNT: usize = 1 << 18;
 
@@ -71,49 +73,39 @@ impl FoldIndex {
         slot_values
     }
 
-    pub fn gather_parents<T: Copy + Default + Send + Sync>(
+    /// Merges `values`, which are those of the nodes from `first_node` on, into their parents' slots.
+    fn merge_children<T: Copy>(
         &self,
+        below: &mut [T],
+        first_node: usize,
         values: &[T],
-        missing: T,
-    ) -> Vec<T> {
-        parallel::gather(&self.collect_slots(values, missing), &self.parent_slots)
+        merge: &impl Fn(T, T) -> T,
+    ) {
+        let slots = &self.parent_slots[first_node..];
+        for (index, (&value, &slot)) in values.iter().zip(slots).enumerate() {
+            if let Some(&upcoming) = slots.get(index + PREFETCH_DISTANCE) {
+                prefetch(below, upcoming as usize);
+            }
+            below[slot as usize] = merge(below[slot as usize], value);
+        }
     }
 
-    pub fn fold_up<T: Copy + Send + Sync>(
+    /// Completes a fold. `below` has the merge of each slot's children, apart from those in `other`,
+    /// which may be empty.
+    fn merge_descendants<T: Copy + Send + Sync>(
         &self,
         values: &mut [T],
-        identity: T,
-        merge: impl Fn(T, T) -> T + Sync,
+        mut below: Vec<T>,
+        other: &[T],
+        merge: &(impl Fn(T, T) -> T + Sync),
     ) {
-        let merge_children = |nodes: Range<usize>| {
-            let mut below = vec![identity; self.slot_parents.len() + 1];
-            let slots = &self.parent_slots[nodes.clone()];
-            for (index, (&value, &slot)) in values[nodes].iter().zip(slots).enumerate() {
-                if let Some(&upcoming) = slots.get(index + PREFETCH_DISTANCE) {
-                    prefetch(&below, upcoming as usize);
-                }
-                below[slot as usize] = merge(below[slot as usize], value);
-            }
-            below
-        };
-        let node_count = values.len();
-        // The parts depend only on the size, so that the rounding of floats does not depend on the
-        // number of cores.
-        let part_count = if node_count < MIN_SPLIT_NODE_COUNT { 1 } else { 2 };
-        let get_start = |part: usize| node_count * part / part_count;
-        let mut parts = parallel::map_parallel(0..part_count, |part| {
-            merge_children(get_start(part)..get_start(part + 1))
-        });
-        let mut below = parts.swap_remove(0);
-        for part in parts {
-            below.iter_mut().zip(part).for_each(|(first, second)| *first = merge(*first, second));
-        }
+        below.iter_mut().zip(other).for_each(|(first, &second)| *first = merge(*first, second));
         for (slot, &parent) in self.slot_parents.iter().enumerate().rev() {
             below[parent as usize] = merge(below[parent as usize], below[slot]);
         }
-        let parts = values.chunks_mut(node_count.div_ceil(part_count)).enumerate();
-        parallel::map_parallel(parts, |(part, values)| {
-            let start = part * node_count.div_ceil(part_count);
+        let part_length = values.len().div_ceil(2).max(MIN_SPLIT_NODE_COUNT);
+        parallel::map_parallel(values.chunks_mut(part_length).enumerate(), |(part, values)| {
+            let start = part * part_length;
             let skipped_count =
                 self.internal_nodes.partition_point(|entry| (entry.0 as usize) < start);
             for &(node, slot) in &self.internal_nodes[skipped_count..] {
@@ -121,6 +113,80 @@ impl FoldIndex {
                 *value = merge(*value, below[slot as usize]);
             }
         });
+    }
+
+    /// Replaces each value with the merge of its subtree.
+    pub fn fold_up<T: Copy + Send + Sync>(
+        &self,
+        values: &mut [T],
+        identity: T,
+        merge: &(impl Fn(T, T) -> T + Sync),
+    ) {
+        let mut below = vec![identity; self.slot_parents.len() + 1];
+        self.merge_children(&mut below, 0, values, merge);
+        self.merge_descendants(values, below, &[], merge);
+    }
+
+    /// As [`Self::fold_up`], for the values that `append_values` gives for a range of nodes. One
+    /// thread collects them while the other starts to merge. The split depends only on the size, so
+    /// that the rounding of floats does not depend on the number of cores.
+    pub fn collect_and_fold_up<T: Copy + Send + Sync>(
+        &self,
+        append_values: &(dyn Fn(Range<usize>, &mut Vec<T>) + Sync),
+        identity: T,
+        merge: &(impl Fn(T, T) -> T + Sync),
+    ) -> Vec<T> {
+        let node_count = self.parent_slots.len();
+        let mut values = Vec::with_capacity(node_count);
+        if node_count < MIN_SPLIT_NODE_COUNT {
+            append_values(0..node_count, &mut values);
+            self.fold_up(&mut values, identity, merge);
+            return values;
+        }
+        let split = node_count / 3 * 2;
+        let create_slots = || vec![identity; self.slot_parents.len() + 1];
+        let collect_and_merge_rest = || {
+            append_values(0..node_count, &mut values);
+            let mut below = create_slots();
+            self.merge_children(&mut below, split, &values[split..], merge);
+            below
+        };
+        let merge_first_part = || {
+            let mut below = create_slots();
+            let mut block = Vec::new();
+            for start in (0..split).step_by(BLOCK_LENGTH) {
+                block.clear();
+                append_values(start..split.min(start + BLOCK_LENGTH), &mut block);
+                self.merge_children(&mut below, start, &block, merge);
+            }
+            below
+        };
+        let (rest, first) = parallel::join(node_count, collect_and_merge_rest, merge_first_part);
+        self.merge_descendants(&mut values, first, &rest, merge);
+        values
+    }
+
+    /// Replaces each value with `merge(value, the entry of its parent's slot)`.
+    fn merge_parents<T: Copy + Send + Sync>(
+        &self,
+        values: &mut [T],
+        slot_values: &[T],
+        merge: impl Fn(T, T) -> T + Sync,
+    ) {
+        parallel::update_items(values, &self.parent_slots, move |value, slot| {
+            merge(value, slot_values[slot as usize])
+        });
+    }
+
+    /// Replaces each value with `combine(value, its parent's value)`. A root's parent has `missing`.
+    pub fn combine_with_parents<T: Copy + Send + Sync>(
+        &self,
+        values: &mut [T],
+        missing: T,
+        combine: impl Fn(T, T) -> T + Sync,
+    ) {
+        let slot_values = self.collect_slots(values, missing);
+        self.merge_parents(values, &slot_values, combine);
     }
 
     pub fn fold_down<T: Copy + Send + Sync>(
@@ -133,10 +199,6 @@ impl FoldIndex {
         for (slot, &parent) in self.slot_parents.iter().enumerate() {
             above[slot] = merge(above[slot], above[parent as usize]);
         }
-        parallel::map_row_slices(values, |start, values| {
-            for (value, &slot) in values.iter_mut().zip(&self.parent_slots[start..]) {
-                *value = merge(*value, above[slot as usize]);
-            }
-        });
+        self.merge_parents(values, &above, merge);
     }
 }

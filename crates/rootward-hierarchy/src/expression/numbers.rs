@@ -5,7 +5,6 @@ use std::ops::Add;
 
 use rust_decimal::Decimal;
 
-use super::shape::Shape;
 use crate::dataset::{MISSING, NumberBuffer, NumericColumn, Unit};
 use crate::fixed_point::{MAX_SCALE, Precision, Units, gather_or, rescale};
 use crate::number::Number;
@@ -202,13 +201,6 @@ impl<'a> NumberVector<'a> {
         let elements =
             map_slice!(&self.elements, values => gather_or(values, indexes, Element::MISSING));
         self.with_elements(elements)
-    }
-
-    /// The value at each index's parent, which is missing for a root.
-    pub fn gather_parents(&self, shape: &Shape<'_>) -> Self {
-        self.with_elements(
-            map_slice!(&self.elements, values => shape.gather_parents(values, Element::MISSING)),
-        )
     }
 
     /// Whether each value is not missing.

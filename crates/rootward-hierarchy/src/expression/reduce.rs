@@ -1,5 +1,8 @@
 //! Aggregates the values of items over the subtrees or root paths of a [`Shape`].
 
+use std::hint::select_unpredictable;
+use std::ops::Range;
+
 use rust_decimal::Decimal;
 
 use super::numbers::{Element, Elements, NumberVector, map_slice, with_slice};
@@ -9,7 +12,9 @@ use crate::dataset::{NONE, prefetch};
 use crate::fixed_point::{MAX_SCALE, to_units};
 use crate::parallel;
 
-const PREFETCH_DISTANCE: usize = 48;
+const PREFETCH_DISTANCE: usize = 96;
+/// Merges into this many entries in turn do not wait for each other.
+const SPARE_ENTRY_COUNT: usize = 64;
 /// A result with more indexes does not stay in a core's cache.
 const MAX_CACHED_INDEXES: usize = 1 << 18;
 
@@ -41,25 +46,62 @@ impl Items<'_> {
         identity: T,
         merge: impl Fn(T, T) -> T + Sync,
     ) -> Vec<T> {
-        let convert = &convert;
-        let select =
-            move |value, passes| std::hint::select_unpredictable(passes, convert(value), identity);
-        let Some(targets) = self.targets else {
-            return match self.mask {
-                Some(mask) => parallel::zip_items(values, mask, select),
-                None => parallel::map_items(values, convert),
-            };
-        };
-        let mut merged = vec![identity; self.shape.len()];
-        let is_cached = merged.len() <= MAX_CACHED_INDEXES;
-        for (item, (&value, &target)) in values.iter().zip(targets).enumerate() {
-            if !is_cached && let Some(&upcoming) = targets.get(item + PREFETCH_DISTANCE) {
-                prefetch(&merged, upcoming as usize);
-            }
-            if let Some(entry) = merged.get_mut(target as usize) {
-                *entry = merge(*entry, select(value, self.mask.is_none_or(|mask| mask[item])));
-            }
+        if let Some(targets) = self.targets {
+            return self.merge_by_target(targets, values, convert, identity, merge);
         }
+        let mut results = Vec::new();
+        self.append_converted(values, &convert, identity, 0..values.len(), &mut results);
+        results
+    }
+
+    /// An item that is not included gives `identity`.
+    fn append_converted<V: Copy, T: Copy>(
+        &self,
+        values: &[V],
+        convert: impl Fn(V) -> T,
+        identity: T,
+        items: Range<usize>,
+        output: &mut Vec<T>,
+    ) {
+        let converted = values[items.clone()].iter().map(|&value| convert(value));
+        let select = |(value, &passes)| select_unpredictable(passes, value, identity);
+        match self.mask {
+            Some(mask) => output.extend(converted.zip(&mask[items]).map(select)),
+            None => output.extend(converted),
+        }
+    }
+
+    /// A large result is split between two threads, since their cache misses then overlap. Each reads
+    /// every item in order, so floats round as they would on one thread.
+    fn merge_by_target<V: Copy + Sync, T: Copy + Send + Sync>(
+        &self,
+        targets: &[u32],
+        values: &[V],
+        convert: impl Fn(V) -> T + Sync,
+        identity: T,
+        merge: impl Fn(T, T) -> T + Sync,
+    ) -> Vec<T> {
+        let mut merged = vec![identity; self.shape.len()];
+        let part_length = merged.len().div_ceil(2).max(MAX_CACHED_INDEXES);
+        let mask = self.mask;
+        parallel::map_parallel(merged.chunks_mut(part_length).enumerate(), |(part, entries)| {
+            let (start, length) = (part * part_length, entries.len());
+            // An item of another part merges `identity` into some entry, which needs no branch.
+            let locate = |item: usize, target: u32| {
+                let index = (target as usize).wrapping_sub(start);
+                let spare_index = (item % SPARE_ENTRY_COUNT).min(length - 1);
+                (select_unpredictable(index < length, index, spare_index), index < length)
+            };
+            for (item, (&value, &target)) in values.iter().zip(targets).enumerate() {
+                if let Some(&upcoming) = targets.get(item + PREFETCH_DISTANCE) {
+                    prefetch(entries, locate(0, upcoming).0);
+                }
+                let (index, is_own) = locate(item, target);
+                let passes = is_own & mask.is_none_or(|mask| mask[item]);
+                entries[index] =
+                    merge(entries[index], select_unpredictable(passes, convert(value), identity));
+            }
+        });
         merged
     }
 
@@ -70,7 +112,14 @@ impl Items<'_> {
         identity: T,
         merge: impl Fn(T, T) -> T + Sync + Copy,
     ) -> Vec<T> {
-        self.shape.fold_up(self.collect(values, convert, identity, merge), identity, merge)
+        if let Some(targets) = self.targets {
+            let own_values = self.merge_by_target(targets, values, convert, identity, merge);
+            return self.shape.fold_up(own_values, identity, merge);
+        }
+        let append_values = |items, output: &mut Vec<T>| {
+            self.append_converted(values, &convert, identity, items, output)
+        };
+        self.shape.collect_and_fold_up(&append_values, identity, merge)
     }
 
     /// Counts the items of each subtree whose flag is set.

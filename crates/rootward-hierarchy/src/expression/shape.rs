@@ -1,11 +1,11 @@
 //! Folds values over a forest in the order of its nodes, whatever that order is.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::fold_index::FoldIndex;
 use crate::dataset::NONE;
-use crate::fixed_point::gather_or;
 use crate::parallel;
 
 /// One forest, or several copies of it in sequence. An *index* is a node of one copy.
@@ -46,18 +46,6 @@ impl<'a> Shape<'a> {
         self.fold_index.get_or_init(|| FoldIndex::new(&self.parents))
     }
 
-    /// The value of each index's parent, or `missing` for a root.
-    pub fn gather_parents<T: Copy + Default + Send + Sync>(
-        &self,
-        values: &[T],
-        missing: T,
-    ) -> Vec<T> {
-        match self.fold_index.get() {
-            Some(index) if self.copy_count == 1 => index.gather_parents(values, missing),
-            _ => gather_or(values, &self.list_parents(), missing),
-        }
-    }
-
     fn visit_copies<T: Send>(
         &self,
         values: &mut [T],
@@ -79,6 +67,34 @@ impl<'a> Shape<'a> {
         merge: impl Fn(T, T) -> T + Sync,
     ) -> Vec<T> {
         self.visit_copies(&mut values, &|index, copy| index.fold_up(copy, identity, &merge));
+        values
+    }
+
+    /// As [`Self::fold_up`], for the values that `append_values` gives for a range of indexes.
+    pub fn collect_and_fold_up<T: Copy + Send + Sync>(
+        &self,
+        append_values: &(dyn Fn(Range<usize>, &mut Vec<T>) + Sync),
+        identity: T,
+        merge: impl Fn(T, T) -> T + Sync,
+    ) -> Vec<T> {
+        if self.copy_count == 1 {
+            return self.get_fold_index().collect_and_fold_up(append_values, identity, &merge);
+        }
+        let mut values = Vec::new();
+        append_values(0..self.len(), &mut values);
+        self.fold_up(values, identity, merge)
+    }
+
+    /// Replaces each value with `combine(value, its parent's value)`. A root's parent has `missing`.
+    pub fn combine_with_parents<T: Copy + Send + Sync>(
+        &self,
+        mut values: Vec<T>,
+        missing: T,
+        combine: impl Fn(T, T) -> T + Sync,
+    ) -> Vec<T> {
+        self.visit_copies(&mut values, &|index, copy| {
+            index.combine_with_parents(copy, missing, &combine)
+        });
         values
     }
 

@@ -53,10 +53,10 @@ pub fn zip_items<A: Copy + Sync, B: Copy + Sync, T: Clone + Default + Send>(
 }
 
 /// Replaces each of `items` with `combine(item, other)`. The slices have one length.
-pub fn update_items<T: Copy + Send + Sync>(
+pub fn update_items<T: Copy + Send, U: Copy + Sync>(
     items: &mut [T],
-    others: &[T],
-    combine: impl Fn(T, T) -> T + Sync,
+    others: &[U],
+    combine: impl Fn(T, U) -> T + Sync,
 ) {
     map_row_slices(items, |start, slice| {
         for (item, &other) in slice.iter_mut().zip(&others[start..]) {

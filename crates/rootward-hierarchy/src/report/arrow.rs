@@ -20,8 +20,6 @@ use crate::value::{ColumnType, Value};
 /// workbook. A frame may turn it into floats.
 pub const PARSED_DECIMAL_KEY: &str = "rootward.parsed_decimal";
 
-const MIN_PARALLEL_COLUMN_COUNT: usize = 8;
-
 impl Report<'_> {
     /// Converts the table to one or more record batches, on every core. Cells of an Arrow column
     /// keep its type. A column that is whole and unchanged is shared, and so are computed
@@ -55,12 +53,9 @@ impl Report<'_> {
     pub(super) fn to_record_batches(&self) -> Vec<RecordBatch> {
         let row_count = self.row_count();
         let columns = self.columns();
-        let convert = |index: usize| columns[index].to_arrow(row_count);
-        // A few columns are each converted on every core.
-        let columns = match columns.len() {
-            ..MIN_PARALLEL_COLUMN_COUNT => (0..columns.len()).map(convert).collect(),
-            count => map_tasks(row_count.saturating_mul(count), count, convert),
-        };
+        let cell_count = row_count.saturating_mul(columns.len());
+        let columns =
+            map_tasks(cell_count, columns.len(), |index| columns[index].to_arrow(row_count));
         build_batches(self.unique_headers(), columns, row_count)
     }
 }
