@@ -1,17 +1,31 @@
-//! Spawns a worker on another CPU and pre-faults heap pages for the main thread.
+//! Moves workers to other CPUs, and pre-faults heap pages for the main thread.
 
 use std::io;
 
+#[cfg(target_os = "linux")]
+use nix::sched::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
+#[cfg(target_os = "linux")]
+use rootward_hierarchy::ThreadPlacement;
+
 const PAGE_BYTES: usize = 4096;
+#[cfg(target_os = "linux")]
+const THIS_THREAD: nix::unistd::Pid = nix::unistd::Pid::from_raw(0);
+
+/// A worker of a query gets its affinity back once it has moved, since its own workers inherit it.
+#[cfg(target_os = "linux")]
+pub const QUERY_PLACEMENT: ThreadPlacement = ThreadPlacement {
+    get_cpu: || sched_getcpu().ok(),
+    leave_cpu: |cpu| _ = exclude_cpu(cpu).and_then(|cpus| sched_setaffinity(THIS_THREAD, &cpus)),
+};
 
 /// Linux may leave a new thread on its parent's CPU for longer than a whole run takes, so the
 /// thread removes that CPU from its own affinity mask. With one CPU that fails, which is harmless.
 pub fn spawn_on_other_cpu(work: impl FnOnce() + Send + 'static) -> io::Result<()> {
     #[cfg(target_os = "linux")]
     let work = {
-        let parent_cpu = nix::sched::sched_getcpu();
+        let parent_cpu = sched_getcpu();
         move || {
-            _ = parent_cpu.and_then(leave_cpu);
+            _ = parent_cpu.and_then(exclude_cpu);
             work();
         }
     };
@@ -20,12 +34,13 @@ pub fn spawn_on_other_cpu(work: impl FnOnce() + Send + 'static) -> io::Result<()
     Ok(())
 }
 
+/// Returns the affinity that the thread had.
 #[cfg(target_os = "linux")]
-fn leave_cpu(cpu: usize) -> nix::Result<()> {
-    let this_thread = nix::unistd::Pid::from_raw(0);
-    let mut cpus = nix::sched::sched_getaffinity(this_thread)?;
-    cpus.unset(cpu)?;
-    nix::sched::sched_setaffinity(this_thread, &cpus)
+fn exclude_cpu(cpu: usize) -> nix::Result<CpuSet> {
+    let allowed_cpus = sched_getaffinity(THIS_THREAD)?;
+    let mut other_cpus = allowed_cpus;
+    other_cpus.unset(cpu)?;
+    sched_setaffinity(THIS_THREAD, &other_cpus).map(|()| allowed_cpus)
 }
 
 /// Touches a new heap block of each of `sizes`, and frees it. The allocator retains the pages, so

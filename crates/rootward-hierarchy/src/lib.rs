@@ -83,7 +83,7 @@ pub use number::Number;
 #[doc(hidden)]
 pub use output_file::OutputFile;
 #[doc(hidden)]
-pub use parallel::map_tasks;
+pub use parallel::{ThreadPlacement, map_tasks};
 pub use plot::{PlotOptions, PlotStyle};
 pub use quantity::Quantity;
 #[doc(hidden)]

@@ -13,6 +13,8 @@ mod hierarchy;
 mod inputs;
 mod memory;
 mod nodes;
+#[cfg(target_os = "linux")]
+mod placement;
 mod state;
 mod table;
 mod values;
@@ -45,6 +47,8 @@ mod _native {
     #[pymodule_init]
     fn initialize_module(_module: &Bound<'_, PyModule>) -> PyResult<()> {
         rootward_hierarchy::silence_codec_panics();
+        #[cfg(target_os = "linux")]
+        crate::placement::PLACEMENT.install();
         Ok(())
     }
 

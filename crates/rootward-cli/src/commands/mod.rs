@@ -45,6 +45,8 @@ enum Command {
 
 pub fn main() -> ExitCode {
     rootward_hierarchy::silence_codec_panics();
+    #[cfg(target_os = "linux")]
+    crate::thread::QUERY_PLACEMENT.install();
     let result = match Command::parse() {
         Command::Solve(command) => command.run(),
         Command::Query(command) => command.run(),

@@ -221,7 +221,9 @@ impl ArrowColumn {
             && let Some(array) = array.as_primitive_opt::<Int64Type>()
             && array.null_count() == 0
         {
-            return (!array.values().contains(&i64::MIN)).then(|| array.values().clone());
+            let values = array.values();
+            let has_min = map_row_ranges(values.len(), |rows| values[rows].contains(&i64::MIN));
+            return (!has_min.contains(&true)).then(|| values.clone());
         }
         let mut integers = Vec::new();
         for array in self.arrays() {

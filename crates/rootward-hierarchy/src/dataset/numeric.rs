@@ -59,9 +59,14 @@ pub struct NumericColumn {
 impl NumericColumn {
     pub fn from_units(units: ScalarBuffer<i64>, scale: u32) -> Self {
         // As a signed number, the magnitude of a missing value is below every other.
-        let (min, max) = units.iter().fold((0, 0), |(min, max): (i64, i64), units| {
-            (min.min(units.wrapping_abs()), max.max(units.wrapping_abs()))
+        let merge = |a: (i64, i64), b: (i64, i64)| (a.0.min(b.0), a.1.max(b.1));
+        let ranges = parallel::map_row_ranges(units.len(), |rows| {
+            units[rows]
+                .iter()
+                .map(|units| (units.wrapping_abs(), units.wrapping_abs()))
+                .fold((0, 0), merge)
         });
+        let (min, max) = ranges.into_iter().fold((0, 0), merge);
         Self::new(NumberBuffer::Units(units), scale, max as u64, min == MISSING)
     }
 

@@ -5,26 +5,13 @@ use std::ops::Range;
 use std::sync::{LazyLock, Mutex, PoisonError};
 use std::thread;
 
+use super::workers::run_workers;
+
 /// The rows in one task. An input with no more starts no thread.
 pub const ROWS_PER_TASK: usize = 1 << 16;
 
 static CPU_COUNT: LazyLock<usize> =
     LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
-
-/// Calls `run_worker` on `thread_count` threads, of which the calling thread is one.
-fn run_workers(thread_count: usize, run_worker: &(dyn Fn() + Sync)) {
-    if thread_count == 1 {
-        return run_worker();
-    }
-    thread::scope(|scope| {
-        let spawn_worker = |_| thread::Builder::new().spawn_scoped(scope, run_worker).ok();
-        let workers: Vec<_> = (1..thread_count).map_while(spawn_worker).collect();
-        run_worker();
-        for worker in workers {
-            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        }
-    });
-}
 
 /// The parameters are trait objects so that this is compiled once for each `T` and `R`, and not
 /// for each of hundreds of closures.

@@ -3,6 +3,7 @@
 mod fork_join;
 mod loops;
 mod ordered_writer;
+mod workers;
 
 pub use fork_join::{ROWS_PER_TASK, map_parallel, map_row_ranges, map_row_slices};
 pub use loops::{
@@ -10,3 +11,4 @@ pub use loops::{
     update_items, zip_items,
 };
 pub use ordered_writer::write_in_order;
+pub use workers::{ThreadPlacement, run_workers};

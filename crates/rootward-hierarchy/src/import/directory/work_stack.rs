@@ -4,6 +4,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
+use crate::parallel::run_workers;
+
 /// Tasks wait for the disk, so more threads than cores keep it busy.
 const THREADS_PER_CORE: usize = 3;
 const MAX_THREADS: usize = 64;
@@ -29,16 +31,12 @@ pub fn run_tasks<T: Send, R: Send>(
     let stack = WorkStack { state, state_changed: Condvar::new() };
     let core_count = thread::available_parallelism().map_or(1, usize::from);
     let thread_count = (core_count * THREADS_PER_CORE).min(MAX_THREADS);
-    let run_worker = || stack.run_worker(&run_task);
-    thread::scope(|scope| {
-        let spawn_worker = |_| thread::Builder::new().spawn_scoped(scope, run_worker).ok();
-        let workers: Vec<_> = (1..thread_count).map_while(spawn_worker).collect();
-        let mut results = run_worker();
-        for worker in workers {
-            results.extend(worker.join().unwrap_or_else(|panic| resume_unwind(panic)));
-        }
-        results
-    })
+    let results = Mutex::new(Vec::new());
+    run_workers(thread_count, &|| {
+        let own_results = stack.run_worker(&run_task);
+        results.lock().unwrap_or_else(PoisonError::into_inner).extend(own_results);
+    });
+    results.into_inner().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<T> WorkStack<T> {
