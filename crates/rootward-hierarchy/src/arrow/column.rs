@@ -1,6 +1,7 @@
 //! A column of Arrow arrays, held as they are. Nothing is converted until it is read.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use arrow_array::cast::AsArray;
@@ -14,6 +15,7 @@ use arrow_data::transform::MutableArrayData;
 use arrow_schema::{ArrowError, DataType, FieldRef};
 use prefetch_index::prefetch_index;
 
+use super::flatten::concatenate_values;
 use super::panics::catch_codec_panic;
 use super::read::{get_column_type, read_text, read_value};
 use crate::parallel::map_row_ranges;
@@ -217,13 +219,15 @@ impl ArrowColumn {
 
     #[cold]
     fn collect_integers(&self) -> Option<ScalarBuffer<i64>> {
-        if let [array] = self.arrays()
-            && let Some(array) = array.as_primitive_opt::<Int64Type>()
-            && array.null_count() == 0
-        {
-            let values = array.values();
-            let has_min = map_row_ranges(values.len(), |rows| values[rows].contains(&i64::MIN));
-            return (!has_min.contains(&true)).then(|| values.clone());
+        if *self.field.data_type() == DataType::Int64 {
+            let values = concatenate_values::<Int64Type>(self.arrays(), i64::MIN);
+            let count_missing = |rows: Range<usize>| {
+                values[rows].iter().filter(|&&value| value == i64::MIN).count()
+            };
+            let missing_count: usize =
+                map_row_ranges(values.len(), count_missing).into_iter().sum();
+            let null_count: usize = self.arrays().iter().map(Array::null_count).sum();
+            return (missing_count == null_count).then_some(values);
         }
         let mut integers = Vec::new();
         for array in self.arrays() {

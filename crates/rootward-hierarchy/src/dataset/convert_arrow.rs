@@ -1,13 +1,11 @@
 //! Reads an Arrow column as numbers, without printing them.
 
-use arrow_array::Array;
-use arrow_array::cast::AsArray;
 use arrow_array::types::Float64Type;
 use arrow_buffer::ScalarBuffer;
 use arrow_schema::DataType;
 
 use super::{Cells, MISSING, NumericColumn, Table};
-use crate::arrow::ArrowColumn;
+use crate::arrow::concatenate_values;
 use crate::diagnostics::{ImportError, ImportErrorKind};
 use crate::fixed_point::{Precision, gather_or, to_units};
 use crate::number::Number;
@@ -26,7 +24,8 @@ pub(super) fn convert_arrow_column(
     Some(Ok(match arrays.column_type() {
         ColumnType::Text => return None,
         ColumnType::Float if *arrays.field.data_type() == DataType::Float64 => {
-            NumericColumn::from_floats(select(concatenate_floats(arrays), selection, f64::NAN))
+            let floats = concatenate_values::<Float64Type>(arrays.arrays(), f64::NAN);
+            NumericColumn::from_floats(select(floats, selection, f64::NAN))
         }
         ColumnType::Integer if let Some(integers) = arrays.as_integers() => {
             NumericColumn::from_units(select(integers.clone(), selection, MISSING), 0)
@@ -49,24 +48,6 @@ where
     T: arrow_buffer::ArrowNativeType,
 {
     rows.map(|rows| gather_or(&values, rows, missing).into()).unwrap_or(values)
-}
-
-fn concatenate_floats(column: &ArrowColumn) -> ScalarBuffer<f64> {
-    if let [array] = column.arrays()
-        && array.null_count() == 0
-    {
-        return array.as_primitive::<Float64Type>().values().clone();
-    }
-    let mut floats = Vec::with_capacity(column.row_count);
-    for array in column.arrays() {
-        let start = floats.len();
-        floats.extend_from_slice(array.as_primitive::<Float64Type>().values());
-        let Some(nulls) = array.nulls() else { continue };
-        for index in (!nulls.inner()).set_indices() {
-            floats[start + index] = f64::NAN;
-        }
-    }
-    floats.into()
 }
 
 fn convert_floats(cells: &Cells) -> NumericColumn {

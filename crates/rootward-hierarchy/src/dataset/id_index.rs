@@ -11,8 +11,10 @@ use hashbrown::DefaultHashBuilder;
 use super::integer::parse_canonical_integer;
 use super::text_batch::{BATCH_SIZE, BatchBuffers, list_batch_rows};
 use super::{Cells, NONE, prefetch};
-use crate::parallel::{map_row_ranges, map_row_slices};
+use crate::parallel::{map_parallel, map_row_ranges};
 
+/// An id costs several times what other loops spend on a row, so its tasks are shorter.
+const IDS_PER_TASK: usize = 1 << 14;
 /// Integer ids index an array if it needs at most this many slots for each row.
 const MAX_SLOTS_PER_ROW: u64 = 4;
 
@@ -57,8 +59,9 @@ impl IdIndex {
             }
             _ => {
                 let index = HashIndex::new(row_count);
+                let insert = |start| index.insert(ids, start..row_count.min(start + IDS_PER_TASK));
                 invalid_count =
-                    map_row_ranges(row_count, |rows| index.insert(ids, rows)).iter().sum();
+                    map_parallel((0..row_count).step_by(IDS_PER_TASK), insert).iter().sum();
                 Lookup::Hashed(index)
             }
         };
@@ -93,7 +96,9 @@ impl IdIndex {
     /// For each cell of `keys`, the row with that id or [`NONE`].
     pub fn find_all(&self, keys: &Cells) -> Vec<u32> {
         let mut rows = vec![0; keys.row_count()];
-        map_row_slices(&mut rows, |first_key, rows| self.find_range(keys, first_key, rows));
+        map_parallel(split_tasks(&mut rows), |(first_key, rows)| {
+            self.find_range(keys, first_key, rows)
+        });
         rows
     }
 
@@ -101,7 +106,7 @@ impl IdIndex {
     /// found in their own row.
     pub fn find_parents(&self, keys: &Cells) -> (Vec<u32>, Vec<u32>) {
         let mut rows = vec![0; keys.row_count()];
-        let unresolved = map_row_slices(&mut rows, |first_key, rows| {
+        let unresolved = map_parallel(split_tasks(&mut rows), |(first_key, rows)| {
             self.find_range(keys, first_key, rows);
             let results = rows.iter().zip(first_key as u32..);
             results
@@ -136,6 +141,11 @@ impl IdIndex {
             }
         }
     }
+}
+
+/// Yields the rows of each task, after the index of its first one.
+fn split_tasks(rows: &mut [u32]) -> impl ExactSizeIterator<Item = (usize, &mut [u32])> {
+    rows.chunks_mut(IDS_PER_TASK).enumerate().map(|(task, rows)| (task * IDS_PER_TASK, rows))
 }
 
 #[derive(Clone, Copy)]

@@ -168,6 +168,11 @@ impl<'a> Evaluator<'a> {
         };
         let occurs: Vec<AtomicBool> = bytemuck::zeroed_vec(missing_code as usize + 1);
         parallel::map_row_slices(&mut codes, |start, codes| {
+            let have_all_occurred =
+                || occurs[..missing_code as usize].iter().all(|flag| flag.load(Relaxed));
+            if !has_missing_key && mask.is_none() && have_all_occurred() {
+                return;
+            }
             for (item, code) in (start..).zip(codes) {
                 if *code == NONE && has_value.as_ref().is_none_or(|flags| flags[item]) {
                     *code = missing_code;

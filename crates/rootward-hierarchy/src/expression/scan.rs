@@ -1,7 +1,6 @@
 //! Fast paths over a whole column of cells, which read Arrow's buffers directly.
 
 use core::fmt::NumBuffer;
-use std::ops::Range;
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::Date32Type;
@@ -9,39 +8,12 @@ use arrow_array::{Array, ArrayRef, StringViewArray, downcast_dictionary_array};
 use arrow_buffer::ArrowNativeType;
 use arrow_schema::DataType;
 
-use crate::arrow::read_text;
+use crate::arrow::{map_arrays, read_text};
 use crate::dataset::{Cells, MISSING};
 use crate::parallel;
 
 /// A view holds a string of up to this many bytes itself.
 const MAX_INLINE_BYTES: usize = 12;
-
-/// Fills a vector on every core. `fill` gets the number of an array, the array, a range of its
-/// rows, and their output. Each null then becomes `null_value`.
-fn map_arrays<T: Copy + Default + Send + Sync>(
-    arrays: &[ArrayRef],
-    null_value: T,
-    fill: impl Fn(usize, &ArrayRef, Range<usize>, &mut [T]) + Sync,
-) -> Vec<T> {
-    let mut output = vec![T::default(); arrays.iter().map(Array::len).sum()];
-    let mut rest = &mut output[..];
-    let mut tasks = Vec::new();
-    for (number, array) in arrays.iter().enumerate() {
-        let slice = rest.split_off_mut(..array.len()).expect("the output has every row");
-        let starts = (0..).step_by(parallel::ROWS_PER_TASK);
-        let slices = starts.zip(slice.chunks_mut(parallel::ROWS_PER_TASK));
-        tasks.extend(slices.map(|(start, slice)| (number, start, slice)));
-    }
-    parallel::map_parallel(tasks.into_iter(), |(number, start, slice)| {
-        let array = &arrays[number];
-        fill(number, array, start..start + slice.len(), slice);
-        if let Some(nulls) = array.nulls().filter(|nulls| nulls.null_count() > 0) {
-            let null_rows = !&nulls.inner().slice(start, slice.len());
-            null_rows.set_indices().for_each(|row| slice[row] = null_value);
-        }
-    });
-    output
-}
 
 /// Only as parameters are the slices known not to overlap what `convert` reads.
 #[inline(never)]

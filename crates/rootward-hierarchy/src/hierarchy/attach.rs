@@ -74,6 +74,10 @@ impl Hierarchy {
         let current = self.versions[self.current].timeline;
         let mut nodes_by_timeline = vec![Vec::new(); self.timelines.len()];
         for index in (0..self.timelines.len()).filter(|&index| index != current).chain([current]) {
+            if index == current && warning.is_none() {
+                nodes_by_timeline[index] = std::mem::take(&mut nodes);
+                continue;
+            }
             let timeline = &self.timelines[index];
             let file_view = timeline.get_snapshot(0)?;
             let known = match index == current {
