@@ -154,7 +154,7 @@ impl ArrowColumn {
     }
 
     /// Sets each of `texts` to the text of its row, and prefetches it. A row past the end is empty.
-    pub fn gather_texts<'a>(&'a self, rows: &[u32], texts: &mut [&'a str]) {
+    pub fn gather_texts<'a>(&'a self, rows: &[u32], texts: &mut [&'a [u8]]) {
         let chunks = self.strings.get_or_init(|| self.format_strings());
         // Most columns have one array, and consecutive rows mostly lie in one.
         let chunk = chunks.locate(rows[0] as usize).0;
@@ -165,14 +165,15 @@ impl ArrowColumn {
         macro_rules! gather_from {
             ($strings:expr) => {
                 for (text, &row) in texts.iter_mut().zip(rows) {
-                    *text = match (row as usize).wrapping_sub(start) {
+                    let string = match (row as usize).wrapping_sub(start) {
                         index if index < $strings.len() && $strings.is_valid(index) => {
                             $strings.value(index)
                         }
                         _ if row as usize >= self.row_count => "",
                         _ => self.borrow_text(row as usize),
                     };
-                    prefetch_text(text);
+                    prefetch_text(string);
+                    *text = string.as_bytes();
                 }
             };
         }

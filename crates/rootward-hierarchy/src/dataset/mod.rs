@@ -12,6 +12,7 @@ mod format;
 mod gather;
 mod grid;
 mod guard;
+mod hash_index;
 mod id_index;
 mod integer;
 mod numeric;

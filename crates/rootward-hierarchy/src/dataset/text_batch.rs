@@ -24,16 +24,17 @@ pub fn list_batch_rows(start: usize, end: usize) -> [u32; BATCH_SIZE] {
 
 impl Cells {
     /// The text of each of `rows` as [`Self::get_with`] gives it, prefetched. [`NONE`] is empty.
+    /// It is in bytes, since slicing a `str` would wait for the text to check its boundaries.
     pub(super) fn gather_texts<'a>(
         &'a self,
         rows: &[u32; BATCH_SIZE],
         buffers: &'a mut BatchBuffers,
-    ) -> [&'a str; BATCH_SIZE] {
+    ) -> [&'a [u8]; BATCH_SIZE] {
         let mut rows = *rows;
         if let Some(selection) = self.get_selection() {
             rows = rows.map(|row| selection.get(row as usize).copied().unwrap_or(NONE));
         }
-        let mut texts = [""; BATCH_SIZE];
+        let mut texts = [&b""[..]; BATCH_SIZE];
         if let Some((grid, column)) = self.grid_source() {
             for &row in rows.iter().filter(|&&row| row != NONE) {
                 prefetch(&grid.offsets, row as usize * grid.stride + column);
@@ -42,7 +43,7 @@ impl Cells {
                 let (start, end) = grid.get_bounds(row as usize, column);
                 prefetch(grid.text.as_bytes(), start);
                 prefetch(grid.text.as_bytes(), end);
-                *text = grid.text.get(start..end).unwrap_or("");
+                *text = grid.text.as_bytes().get(start..end).unwrap_or_default();
             }
         } else if let Some((column, _)) = self.arrow_source() {
             let Some(integers) = column.as_integers() else {
@@ -51,7 +52,7 @@ impl Cells {
             };
             let values = rows.map(|row| integers.get(row as usize).copied().unwrap_or(MISSING));
             for ((text, value), buffer) in texts.iter_mut().zip(values).zip(&mut buffers.0) {
-                *text = if value == MISSING { "" } else { value.format_into(buffer) };
+                *text = if value == MISSING { "" } else { value.format_into(buffer) }.as_bytes();
             }
         }
         texts
