@@ -31,7 +31,7 @@ def test_each_reading_option_is_in_the_stubs():
         rootward.read("staff.csv", unknown=1)
     names = set(re.findall(r"\w+", str(caught.value).partition("are ")[2])) - {"and"}
     stubs = Path(rootward.__file__).with_name("_native.pyi").read_text()
-    options = stubs.partition("class _ReadOptions")[2].partition("\n\n")[0]
+    options = stubs.partition("class _FileOptions")[2].partition("\n\n#")[0]
     assert set(re.findall(r"^    (\w+):", options, re.MULTILINE)) == names
 
 
