@@ -40,7 +40,7 @@ const WORKLOADS: [Workload; 11] = [
     on_table("", "plot @out.svg", false),
     on_table("", "find 99999", false),
     on_table("cut 1", "use weight", false),
-    on_table("", "save @saved.rootward", true),
+    on_table("", "save --force @saved.rootward", true),
     Workload { input: "saved.rootward", setup: "", statement: "count", has_target: true },
 ];
 

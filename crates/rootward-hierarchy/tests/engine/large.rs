@@ -8,7 +8,8 @@ use arrow_array::types::Int64Type;
 use arrow_array::{ArrayRef, StringViewArray};
 use arrow_schema::{DataType, Field};
 use rootward_hierarchy::{
-    Cells, DiffOptions, Edit, Format, Hierarchy, ReadOptions, RollupOptions, RowOrder, Table,
+    AttachOptions, Cells, DiffOptions, Edit, Format, Hierarchy, ReadOptions, RollupOptions,
+    RowOrder, Table,
 };
 
 use crate::format_csv;
@@ -113,9 +114,12 @@ fn a_shuffled_frame_in_chunks_has_the_totals_of_a_plain_loop() {
         ("parent".into(), build_ids(&|node| parents[node])),
         ("weight".into(), Cells::from_integers(nodes.iter().map(|&node| get_weight(node) as i64))),
     ]);
+    let table = table.unwrap();
     let options = ReadOptions { own: true, ..ReadOptions::default() };
-    let hierarchy = Hierarchy::from_table(table.unwrap(), &options).unwrap().0;
-    let expressions = ["sum()", "parent(sum())"].map(Into::into).into();
+    let mut hierarchy = Hierarchy::from_table(table.clone(), &options).unwrap().0;
+    let options = AttachOptions { on: "id".into(), ..AttachOptions::default() };
+    hierarchy.attach_table(table, &options).unwrap();
+    let expressions = ["sum()", "parent(sum())", "sum(weight_detail)"].map(Into::into).into();
     let options = RollupOptions { expressions, order: RowOrder::Input, ..Default::default() };
     let batches = hierarchy.rollup(None, &options).unwrap().into_record_batches();
     let read_column = |index: usize| {
@@ -123,4 +127,5 @@ fn a_shuffled_frame_in_chunks_has_the_totals_of_a_plain_loop() {
     };
     assert!(read_column(1).eq(nodes.iter().map(|&node| Some(totals[node]))));
     assert!(read_column(2).eq(nodes.iter().map(|&node| Some(totals[parents[node]?]))));
+    assert!(read_column(3).eq(read_column(1)));
 }
